@@ -1,7 +1,7 @@
 #include "scanner/source/source.h"
 
 #include "scanner/base/limits.h"
-#include "scanner/source/interp.h"
+#include "scanner/source/eval/interp.h"
 
 /* sys.argv, process.argv and ARGV, for a program that a command started. */
 static void bind_arguments(Interp *in)

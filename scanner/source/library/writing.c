@@ -1,5 +1,5 @@
 /* The calls that put bytes somewhere: in a file, a buffer or a variable. */
-#include "scanner/source/library.h"
+#include "scanner/source/library/library.h"
 
 void note_blind_write(Interp *in, const Value *data, const Value *path)
 {

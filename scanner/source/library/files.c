@@ -1,7 +1,7 @@
 /* The calls that copy, link, open and read files. */
 #include "scanner/base/glob.h"
 #include "scanner/base/path.h"
-#include "scanner/source/library.h"
+#include "scanner/source/library/library.h"
 
 const Value *path_at(Interp *in, const Value *value)
 {

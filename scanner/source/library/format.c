@@ -1,5 +1,5 @@
 /* Format strings: "%s/x" and "{}/x". */
-#include "scanner/source/interp.h"
+#include "scanner/source/eval/interp.h"
 
 typedef struct {
     Interp *in;

@@ -1,6 +1,6 @@
 /* The languages' own methods on lists and sets. An optional, a result or a promise is its one
  * item, so some of them serve those too. */
-#include "scanner/source/builtin.h"
+#include "scanner/source/library/methods.h"
 
 enum { MOST_PLAIN_ITEMS = 64 };
 

@@ -1,7 +1,7 @@
 /* The languages' own methods on texts, lists, records and optional values. They differ in little
  * but spelling, so one row serves all six. Python's and Go's free functions, such as sorted(list)
  * and strings.HasSuffix(text, end), are the same methods with the receiver first. */
-#include "scanner/source/builtin.h"
+#include "scanner/source/library/methods.h"
 
 #include <pthread.h>
 
@@ -138,7 +138,7 @@ static const Value *call_receiver_last(Interp *in, const Row *row, const Invocat
     return call_receiver_first(in, row, &turned);
 }
 
-const Value *call_builtin(Interp *in, const Invocation *call)
+const Value *call_language_method(Interp *in, const Invocation *call)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, index_rows);

@@ -10,7 +10,7 @@
  *   - it touches a store and is handed a harness's name.
  */
 #include "scanner/base/limits.h"
-#include "scanner/source/interp.h"
+#include "scanner/source/eval/interp.h"
 
 enum {
     SMALL_STEPS = 80,

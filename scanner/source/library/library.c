@@ -1,5 +1,5 @@
 /* Matching a call with the "calls" of stores.json, and the actions that only pass values on. */
-#include "scanner/source/library.h"
+#include "scanner/source/library/library.h"
 
 #include "scanner/base/buf.h"
 

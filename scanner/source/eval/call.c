@@ -1,6 +1,6 @@
 /* What a call is a call of. In order: the file's own definitions, the declared library calls, the
  * languages' own methods on texts and lists, the project's other files, and last a guess. */
-#include "scanner/source/interp.h"
+#include "scanner/source/eval/interp.h"
 
 enum { LONGEST_VERB = 48, MOST_PLAIN_RECEIVERS = 2 };
 
@@ -85,7 +85,7 @@ static const Value *call_symbol(Interp *in, Symbol *symbol, const Invocation *ca
     const Value *result = symbol->parent ? NULL : call_import(in, call);
     bool is_relative = symbol->module.len && symbol->module.ptr[0] == '.';
     result = result || is_relative ? result : call_library(in, call, symbol);
-    result = result || is_relative ? result : call_builtin(in, call);
+    result = result || is_relative ? result : call_language_method(in, call);
     if (result)
         return result;
     bool eager = is_worth_seeking(in, symbol->name, call);
@@ -225,7 +225,7 @@ static const Value *call_method(Interp *in, const Invocation *call)
         return call_symbol(in, &member, call);
     }
     const Value *result = call_library(in, call, NULL);
-    result = result ? result : call_builtin(in, call);
+    result = result ? result : call_language_method(in, call);
     if (result)
         return result;
     bool eager = is_worth_seeking(in, call->name, call);

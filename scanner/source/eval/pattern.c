@@ -1,5 +1,5 @@
 /* Assignment, destructuring and matching: a value meeting an expression in a pattern's place. */
-#include "scanner/source/interp.h"
+#include "scanner/source/eval/interp.h"
 
 static void bind_name(Interp *in, Scope *scope, Str name, const Value *value, bool declares)
 {

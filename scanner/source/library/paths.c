@@ -1,6 +1,6 @@
 /* The calls that build paths and take them apart. */
 #include "scanner/base/path.h"
-#include "scanner/source/library.h"
+#include "scanner/source/library/library.h"
 
 enum { MOST_ANCESTORS = 6, STEPS_PER_JOIN = 4 };
 

@@ -1,6 +1,6 @@
 /* The languages' own methods on texts. */
 #include "scanner/base/path.h"
-#include "scanner/source/builtin.h"
+#include "scanner/source/library/methods.h"
 
 /* Whether the pattern is about the end of a store's own file name. */
 static bool renames_store(Interp *in, const Value *path, const Value *pattern)

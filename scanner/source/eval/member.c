@@ -1,5 +1,5 @@
 /* Members and indexes of records, classes, lists, parsed bytes and unknowns. */
-#include "scanner/source/interp.h"
+#include "scanner/source/eval/interp.h"
 
 static Class *class_of(const Value *value)
 {
@@ -209,7 +209,8 @@ static const Value *member_of_one(Interp *in, Scope *scope, const Value *object,
     member = object->kind == VALUE_TEXT ? world_field(in->machine, object, name) : NULL;
     member = member ? member : library_property(in, scope, object, name);
     if (!member && scope_speaks(scope, RB | SW))
-        member = call_builtin(in, &(Invocation){.scope = scope, .name = name, .self = object});
+        member =
+            call_language_method(in, &(Invocation){.scope = scope, .name = name, .self = object});
     if (member)
         return member;
     const Object *symbol = object_of(object, OBJECT_SYMBOL);

@@ -1,5 +1,5 @@
 /* The calls that open a SQLite database and hand it statements. */
-#include "scanner/source/library.h"
+#include "scanner/source/library/library.h"
 
 /* file:PATH?mode=ro */
 static Str database_file(Arena *arena, Str name)

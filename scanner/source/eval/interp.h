@@ -4,8 +4,8 @@
  * of an undecided branch run, and their bindings are joined. A loop runs once per known item.
  * Every function also runs once on its own, with unknown arguments, which gives its summary; a
  * call runs it again only if that could tell us more about a store (call.c). */
-#ifndef TAMA_SOURCE_INTERP_H
-#define TAMA_SOURCE_INTERP_H
+#ifndef TAMA_SOURCE_EVAL_INTERP_H
+#define TAMA_SOURCE_EVAL_INTERP_H
 
 #include "scanner/model/calls.h"
 #include "scanner/model/world.h"
@@ -370,7 +370,7 @@ const Value *call_partial(Interp *in, const Object *partial, const Invocation *c
 const Value *call_library(Interp *in, const Invocation *call, const Symbol *callee); /* library.c */
 const Value *library_property(Interp *in, Scope *scope, const Value *object, Str name);
 bool is_environment(Interp *in, const Value *value);
-const Value *call_builtin(Interp *in, const Invocation *call); /* builtin.c */
+const Value *call_language_method(Interp *in, const Invocation *call); /* methods.c */
 
 /* texts.c */
 const Value *text_slice(Interp *in, const Value *whole, const Node *start, const Node *end);

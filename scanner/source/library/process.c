@@ -1,6 +1,6 @@
 /* The calls that run a program: command lines and argument lists. */
 #include "scanner/base/path.h"
-#include "scanner/source/library.h"
+#include "scanner/source/library/library.h"
 
 enum { MOST_WORDS = 4096, MOST_SCRIPTS = 2 };
 

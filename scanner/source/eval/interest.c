@@ -1,6 +1,6 @@
 /* How much a value has to do with a store, which decides where evaluation spends its steps. */
 #include "scanner/model/commands.h"
-#include "scanner/source/interp.h"
+#include "scanner/source/eval/interp.h"
 
 enum {
     INTEREST_DEPTH = 4,

@@ -1,7 +1,7 @@
 /* Records, dictionaries and maps: the languages' own methods on them, and the calls that make them.
  * A store's bytes, once parsed, are a record too. */
-#include "scanner/source/builtin.h"
-#include "scanner/source/library.h"
+#include "scanner/source/library/library.h"
+#include "scanner/source/library/methods.h"
 
 enum { MOST_PLAIN_FIELDS = 4 };
 

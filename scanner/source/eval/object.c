@@ -1,5 +1,5 @@
 /* The evaluator's own values, and conversions between kinds. */
-#include "scanner/source/interp.h"
+#include "scanner/source/eval/interp.h"
 
 enum { BYTES_JOINED_PER_STEP = 128, FEW_ALTERNATIVES = 4, LONG_TEXT = 2048 };
 

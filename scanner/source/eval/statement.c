@@ -1,5 +1,5 @@
 /* Blocks, branches, loops and jumps. Each has a value, as in the languages where it does. */
-#include "scanner/source/interp.h"
+#include "scanner/source/eval/interp.h"
 
 enum { MOST_PLAIN_ITERATIONS = 48, MOST_UNROLLED_DEPTH = 3 };
 

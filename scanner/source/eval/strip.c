@@ -4,7 +4,7 @@
  *     del login["tokens"]["refresh_token"]
  *     const safe = {...login.claudeAiOauth, refreshToken: undefined}
  */
-#include "scanner/source/builtin.h"
+#include "scanner/source/library/methods.h"
 
 static bool is_blank(const Value *value)
 {

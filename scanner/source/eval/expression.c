@@ -1,5 +1,5 @@
 /* Literals, names and operators. */
-#include "scanner/source/interp.h"
+#include "scanner/source/eval/interp.h"
 
 /* Far above any nesting that parses; only a very long chain of operators or calls gets here. */
 enum { DEEPEST_EVALUATION = 1500 };

@@ -1,7 +1,7 @@
 /* The calls that list folders. */
 #include "scanner/base/glob.h"
 #include "scanner/base/path.h"
-#include "scanner/source/library.h"
+#include "scanner/source/library/library.h"
 
 enum { DEEPEST_WALK = 6 };
 

@@ -1,9 +1,9 @@
 /* What the declared calls do. Each action gives the call's value, or NULL if the call turns out
  * not to be the one that its rule means, so that the next rule of that name is tried. */
-#ifndef TAMA_SOURCE_LIBRARY_H
-#define TAMA_SOURCE_LIBRARY_H
+#ifndef TAMA_SOURCE_LIBRARY_LIBRARY_H
+#define TAMA_SOURCE_LIBRARY_LIBRARY_H
 
-#include "scanner/source/interp.h"
+#include "scanner/source/eval/interp.h"
 
 typedef struct {
     const Invocation *call;

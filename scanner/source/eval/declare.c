@@ -1,7 +1,7 @@
 /* What a block defines before it runs: functions, classes and imports. A module's and a class's
  * own variables are noted too, to be evaluated when first used: most languages let them stand in
  * any order, and an imported module is never run whole. */
-#include "scanner/source/interp.h"
+#include "scanner/source/eval/interp.h"
 
 enum { DEEPEST_PATTERN = 8, DEEPEST_GUARD = 4 };
 

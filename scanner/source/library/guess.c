@@ -1,6 +1,6 @@
 /* A call that nothing declares or defines. Its name and its arguments are all the evidence. */
 #include "scanner/model/commands.h"
-#include "scanner/source/library.h"
+#include "scanner/source/library/library.h"
 
 /* A message that ends in a path. */
 static bool is_prose(const Value *value)

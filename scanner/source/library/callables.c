@@ -1,5 +1,5 @@
 /* The calls that are handed a function, to call it now or later. */
-#include "scanner/source/library.h"
+#include "scanner/source/library/library.h"
 
 /* Those that follow the function; and, as a thread has them, those listed as `args`. */
 static ArgumentList arguments_for(Interp *in, const Operands *op)

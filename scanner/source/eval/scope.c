@@ -3,7 +3,7 @@
  * Inside an arm, an assignment takes effect at once and logs what it overwrote. At the arm's end
  * the log is undone and the new values are set aside; at the branch's end each name gets all the
  * values that the arms left it. The cost is that of the assignments, however many names exist. */
-#include "scanner/source/interp.h"
+#include "scanner/source/eval/interp.h"
 
 Scope *scope_new(Interp *in, Scope *parent, ScopeKind kind)
 {

@@ -1,6 +1,6 @@
 /* Names and fields that cross functions and files. See linker.h. */
 #include "scanner/base/path.h"
-#include "scanner/source/interp.h"
+#include "scanner/source/eval/interp.h"
 
 enum {
     SHORTEST_KEY = 5,

@@ -1,9 +1,9 @@
 /* The languages' own methods. Each gives the call's value, or NULL if the receiver or the arguments
- * show that some other method of that name is meant. builtin.c lists their spellings. */
-#ifndef TAMA_SOURCE_BUILTIN_H
-#define TAMA_SOURCE_BUILTIN_H
+ * show that some other method of that name is meant. methods.c lists their spellings. */
+#ifndef TAMA_SOURCE_LIBRARY_METHODS_H
+#define TAMA_SOURCE_LIBRARY_METHODS_H
 
-#include "scanner/source/interp.h"
+#include "scanner/source/eval/interp.h"
 
 typedef const Value *Method(Interp *in, const Invocation *call);
 
@@ -22,7 +22,7 @@ Method record_entries, record_get, record_dig, record_set, record_update, record
 /* strip.c */
 Method strip_by_call;
 
-/* builtin.c */
+/* methods.c */
 Method optional_or;
 
 static inline bool is_collection(const Value *value)
