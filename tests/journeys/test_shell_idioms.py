@@ -1,36 +1,43 @@
-"""tests/cases/shell-idioms.jsonl, as live commands and as scripts. tests/tools/copy_oracle.py checks its labels."""
+"""tests/cases/shell, as live commands and as scripts."""
 
 import json
+from collections import defaultdict
 from pathlib import Path
 
-from .support import ROOT, Journey
+from . import idioms
+from .support import Journey
 
-CASES = [json.loads(line) for line in (ROOT / "tests/cases/shell-idioms.jsonl").read_text().splitlines()]
+CASES = idioms.load("shell")
+
+
+def by_case(entries):
+    grouped = defaultdict(list)
+    for entry in entries:
+        grouped[Path(entry["file"]).stem].append(entry)
+    return grouped
 
 
 class Idioms(Journey):
-    def stores_by_case(self):
-        stores = {}
-        for finding in self.findings("."):
-            stores.setdefault(Path(finding["file"]).stem, set()).add(finding["store"])
-        return stores
-
     def test_live_commands(self):
         for folder in (".codex/prompts", ".claude/skills", "project/out"):
             (self.home / folder).mkdir(parents=True)
         for case in CASES:
-            with self.subTest(case["id"]):
-                done = self.hook("Bash", {"command": case["command"]}, "block-credential-copies")
-                expected = (2, True) if case["expect"] == "refuse" else (0, False)
-                self.assertEqual((done.returncode, "BLOCKED" in done.stderr), expected, case["command"])
+            if "script only" in case.flags:
+                continue
+            with self.subTest(f"{case.topic}/{case.id}"):
+                done = self.hook("Bash", {"command": case.command}, "block-credential-copies")
+                self.assertEqual(done.returncode, 2 if case.store or "lost" in case.warnings else 0, case.command)
+                if case.store:
+                    self.assertIn("BLOCKED", done.stderr, case.command)
 
     def test_scripts_with_either_line_ending(self):
+        cases = [case for case in CASES if "live only" not in case.flags]
         for ending in ("\n", "\r\n"):
-            self.write({f"{case['id']}.sh": (case["command"] + "\n").replace("\n", ending) for case in CASES})
-            stores = self.stores_by_case()
-            for case in CASES:
-                with self.subTest(case["id"], ending=ending):
-                    if case["expect"] == "refuse":
-                        self.assertIn(case["store"], stores.get(case["id"], ()), case["command"])
-                    else:
-                        self.assertNotIn(case["id"], stores, case["command"])
+            self.write({f"{case.id}.sh": (case.command + "\n").replace("\n", ending) for case in cases})
+            done = self.tama("scan", "--format", "json", ".")
+            self.assertIn(done.returncode, (0, 1), done.stderr)
+            report = json.loads(done.stdout)
+            findings, warnings = by_case(report["findings"]), by_case(report.get("warnings", []))
+            for case in cases:
+                with self.subTest(f"{case.topic}/{case.id}", ending=ending):
+                    idioms.check_scan(self, case, findings[case.id], warnings[case.id])

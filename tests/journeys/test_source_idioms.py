@@ -1,10 +1,11 @@
-"""tests/cases/source-idioms.jsonl: small projects in six languages that copy a store, or only seem to."""
+"""tests/cases/source: small projects that copy a store, or only seem to."""
 
 import json
 
-from .support import ROOT, Journey
+from . import idioms
+from .support import Journey
 
-CASES = [json.loads(line) for line in (ROOT / "tests/cases/source-idioms.jsonl").read_text().splitlines()]
+CASES = idioms.load("source")
 
 
 def places_of(finding):
@@ -15,17 +16,21 @@ def places_of(finding):
 
 
 class Idioms(Journey):
+    def check(self, case, ending):
+        root = self.project / case.id
+        self.write({name: text.replace("\n", ending) for name, text in case.files.items()}, root)
+        done = self.tama("scan", "--format", "json", ".", cwd=root)
+        self.assertIn(done.returncode, (0, 1), done.stderr)
+        report = json.loads(done.stdout)
+        self.assertEqual(done.returncode, int(bool(report["findings"])))
+        idioms.check_scan(self, case, report["findings"], report.get("warnings", []))
+        found = {place for each in report["findings"] if each["store"] == case.store for place in places_of(each)}
+        self.assertEqual(case.places - found, set(), f"findings are at {sorted(found)}")
+
     def check_all(self, ending):
         for case in CASES:
-            with self.subTest(case["id"]):
-                root = self.project / case["id"]
-                self.write({name: text.replace("\n", ending) for name, text in case["files"].items()}, root)
-                findings = self.findings(".", cwd=root)
-                found = {(finding["store"], place) for finding in findings for place in places_of(finding)}
-                if case["expect"] == "refuse":
-                    self.assertIn((case["store"], case["at"]), found)
-                else:
-                    self.assertEqual(found, set())
+            with self.subTest(f"{case.topic}/{case.id}"):
+                self.check(case, ending)
 
     def test_with_line_feeds(self):
         self.check_all("\n")
