@@ -140,7 +140,8 @@ static bool print_verdicts(Case *c, const Registry *gates)
             continue;
         }
         c->deadline = case_open(c->arena, c->call).deadline;
-        Str refusal = gate_refusal(declaration->gate, c);
+        const Gate *gate = declaration->gate;
+        Str refusal = gates_decide((GateList){&gate, 1, 1}, c, NULL).refusal;
         printf("\n%s %s\n", name, refusal.len ? "refuses:" : "passes.");
         refused = refused || refusal.len;
         for (Str line; str_next(&refusal, '\n', &line);)

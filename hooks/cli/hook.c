@@ -60,14 +60,14 @@ static Str first_refusal(Hook *hook, StrList names)
         return gate_undecided(hook->c.arena, hook->gate,
                               str_from(has_gates ? of_call.text : of_gates.text));
 
-    Str refusal = {0};
-    for (size_t i = 0; refusal.len == 0 && i < registry.declared.len; i++) {
-        const Declaration *declaration = &registry.declared.items[i];
-        blame(hook, declaration->gate);
-        if (declaration_covers(declaration, &hook->call))
-            refusal = gate_refusal(declaration->gate, &hook->c);
-    }
-    return refusal;
+    GateList gates = {0};
+    for (size_t i = 0; i < registry.declared.len; i++)
+        if (declaration_covers(&registry.declared.items[i], &hook->call))
+            VEC_PUSH(hook->c.arena, &gates, registry.declared.items[i].gate);
+    Decision decision = gates_decide(gates, &hook->c, fail_closed_blame);
+    if (decision.gate)
+        blame(hook, decision.gate);
+    return decision.refusal;
 }
 
 int command_hook(Arena *arena, char **args)

@@ -7,13 +7,15 @@
 #include "scanner/base/places.h"
 
 static const char *const kind_names[JUDGE_KIND_COUNT] = {
-    [JUDGE_NONE] = "",         [JUDGE_OPENAI] = "openai", [JUDGE_ANTHROPIC] = "anthropic",
-    [JUDGE_CLAUDE] = "claude", [JUDGE_CODEX] = "codex",   [JUDGE_COMMAND] = "command",
+    [JUDGE_NONE] = "",           [JUDGE_OPENAI] = "openai", [JUDGE_ANTHROPIC] = "anthropic",
+    [JUDGE_CLAUDE] = "claude",   [JUDGE_CODEX] = "codex",   [JUDGE_COMMAND] = "command",
+    [JUDGE_BUILTIN] = "builtin",
 };
 
 typedef enum {
     SHAPE_TEXT,
     SHAPE_URL,
+    SHAPE_ASK,
     SHAPE_TEXTS,
     SHAPE_URLS,
     SHAPE_OBJECT,
@@ -24,6 +26,7 @@ typedef enum {
 static const char *const shape_names[] = {
     [SHAPE_TEXT] = "a string",
     [SHAPE_URL] = "a URL that starts with https:// or http://",
+    [SHAPE_ASK] = "\"all\" or \"unsure\"",
     [SHAPE_TEXTS] = "a list of strings",
     [SHAPE_URLS] = "an object whose values are URLs",
     [SHAPE_OBJECT] = "an object",
@@ -38,6 +41,7 @@ static const struct {
     {"version", SHAPE_ONE},
     {"judge", SHAPE_SECTION},
     {"judge.kind", SHAPE_TEXT},
+    {"judge.ask", SHAPE_ASK},
     {"judge.url", SHAPE_URL},
     {"judge.model", SHAPE_TEXT},
     {"judge.key", SHAPE_TEXT},
@@ -85,6 +89,8 @@ static bool has_shape(const Json *value, Shape shape)
         return json_type(value) == JSON_STRING;
     case SHAPE_URL:
         return config_is_url(str_trim(json_string(value)));
+    case SHAPE_ASK:
+        return str_in(json_string(value), "all unsure");
     case SHAPE_ONE:
         return json_number(value, 0) == 1;
     case SHAPE_TEXTS:
@@ -168,6 +174,7 @@ static Str first_set(Str preferred, Str otherwise)
 static bool read_judge(Arena *arena, const Json *section, JudgeConfig *judge, Error *error)
 {
     *judge = (JudgeConfig){
+        .ask = str_is(text_of(section, "ask"), "unsure") ? ASK_UNSURE : ASK_ALL,
         .model = text_of(section, "model"),
         .url = config_base_url(text_of(section, "url")),
         .key = text_of(section, "key"),
@@ -181,9 +188,10 @@ static bool read_judge(Arena *arena, const Json *section, JudgeConfig *judge, Er
     Str kind = text_of(section, "kind");
     while (!str_eq_nocase(kind, str_from(kind_names[judge->kind])))
         if (++judge->kind == JUDGE_KIND_COUNT)
-            return fail(error,
-                        "%s: \"judge.kind\" must be openai, anthropic, claude, codex or command",
-                        config_path(arena).ptr);
+            return fail(
+                error,
+                "%s: \"judge.kind\" must be builtin, openai, anthropic, claude, codex or command",
+                config_path(arena).ptr);
     if (judge->kind == JUDGE_NONE && (judge->url.len || judge->command.len))
         judge->kind = judge->url.len ? JUDGE_OPENAI : JUDGE_COMMAND;
     return true;
@@ -200,6 +208,8 @@ static bool override_judge(JudgeConfig *judge, Error *error)
         judge->kind = judge->kind == JUDGE_ANTHROPIC ? JUDGE_ANTHROPIC : JUDGE_OPENAI;
         judge->url = url;
     }
+    if (judge->kind == JUDGE_BUILTIN)
+        judge->ask = ASK_NOTHING;
     judge->model = first_set(config_variable("TAMA_JUDGE_MODEL"), judge->model);
     judge->key = first_set(config_variable("TAMA_JUDGE_KEY"), judge->key);
     return true;

@@ -11,11 +11,20 @@ typedef enum {
     JUDGE_CLAUDE,
     JUDGE_CODEX,
     JUDGE_COMMAND,
+    JUDGE_BUILTIN,
     JUDGE_KIND_COUNT,
 } JudgeKind;
 
+/* Which commands go to a model. */
+typedef enum {
+    ASK_ALL,     /* every one that a gate has a question about; the built-in judge has no say */
+    ASK_UNSURE,  /* those that the built-in judge is unsure of */
+    ASK_NOTHING, /* none: the kind is JUDGE_BUILTIN */
+} JudgeAsk;
+
 typedef struct {
     JudgeKind kind;
+    JudgeAsk ask;
     Str model;
     Str url;                /* of a server, with no final slash */
     Str key;                /* from TAMA_JUDGE_KEY, the variable below, or the file */

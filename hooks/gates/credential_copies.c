@@ -123,7 +123,7 @@ static Verdict decide(Case *c)
     Review review = {c->arena, .error = &error};
     bool decided = review_call(&review, c);
     if (review.findings.len)
-        return (Verdict){VERDICT_REFUSE, refusal_text(c->arena, review.findings)};
+        return (Verdict){VERDICT_REFUSE, .text = refusal_text(c->arena, review.findings)};
     if (!decided)
         return verdict_undecided(c->arena, &error);
     return (Verdict){.kind = VERDICT_PASS};

@@ -64,41 +64,44 @@ static void add_ownership(Buf *out, const Review *review, const Contact *contact
     buf_add(out, text_printable(arena, buf_str(&reason), LONGEST_REASON));
 }
 
-static Verdict refuse(Buf *reasons, bool in_checkout)
+static Str advice(Arena *arena, bool in_checkout)
 {
-    Str text = str_format(
-        reasons->arena,
-        GATE_EXTERNAL ": BLOCKED: %s\nLeave source that someone else owns as it is: use documented "
+    return str_format(arena,
+                      "\nLeave source that someone else owns as it is: use documented "
                       "configuration, APIs or a separately owned extension instead.%s",
-        buf_str(reasons).ptr,
-        in_checkout ? "\nIf this checkout is the user's to change, ask them to trust it: "
-                      "`tama doctor`, run there, shows them how."
-                    : "");
-    return (Verdict){VERDICT_REFUSE, text};
+                      in_checkout
+                          ? "\nIf this checkout is the user's to change, ask them to trust it: "
+                            "`tama doctor`, run there, shows them how."
+                          : "");
 }
 
 static Verdict refuse_write(const Review *review, Contact contact)
 {
-    Buf reason = {.arena = review->arena};
-    add_ownership(&reason, review, &contact, 1);
-    return refuse(&reason, !contact.spot.external->is_dependency);
+    Buf text = {.arena = review->arena};
+    buf_add(&text, S(GATE_EXTERNAL ": BLOCKED: "));
+    add_ownership(&text, review, &contact, 1);
+    buf_add(&text, advice(review->arena, !contact.spot.external->is_dependency));
+    return (Verdict){VERDICT_REFUSE, .text = buf_str(&text)};
 }
 
-static Verdict refuse_change(const Review *review, Str sentence)
+/* The refusal of a command, up to the sentence that says what it changes; *after follows that. */
+static Str change_refusal(const Review *review, Str *after)
 {
-    Buf reasons = {.arena = review->arena};
+    Buf text = {.arena = review->arena};
+    buf_add(&text, S(GATE_EXTERNAL ": BLOCKED: "));
     bool in_checkout = false;
     for (size_t i = 0; i < review->contacts.entries.len && i < MOST_REASONS; i++) {
         const ContactList *contacts = review->contacts.entries.items[i].value;
-        add_ownership(&reasons, review, contacts->items, contacts->len);
-        buf_add(&reasons, S("; "));
+        add_ownership(&text, review, contacts->items, contacts->len);
+        buf_add(&text, S("; "));
         in_checkout |= !contacts->items[0].spot.external->is_dependency;
     }
     for (size_t i = 0; i < review->unresolved.entries.len && i < MOST_REASONS; i++)
-        buf_format(&reasons, "%s is not a concrete path; source ownership cannot be established; ",
+        buf_format(&text, "%s is not a concrete path; source ownership cannot be established; ",
                    shown_word(review, review->unresolved.entries.items[i].key).ptr);
-    buf_format(&reasons, "the command changes it: %.*s", STR_ARG(sentence));
-    return refuse(&reasons, in_checkout);
+    buf_add(&text, S("the command changes it: "));
+    *after = advice(review->arena, in_checkout);
+    return buf_str(&text);
 }
 
 /* Only names that exist are told: the rest of a path may be a variable's secret value. Nor has the
@@ -223,10 +226,8 @@ static Verdict decide(Case *c, const Config *config, ChangeList changes, ReachLi
         return (Verdict){.kind = VERDICT_PASS};
 
     Question question = {EXTERNAL_PROMPT, gather_facts(&review), c->deadline};
-    Answer answer;
-    if (!judge_review(c->arena, &config->judge, &question, &answer, &error))
-        return verdict_undecided(c->arena, &error);
-    return answer.refuse ? refuse_change(&review, answer.reason) : (Verdict){.kind = VERDICT_PASS};
+    Str after, before = change_refusal(&review, &after);
+    return verdict_asks(c->arena, &config->judge, question, before, after);
 }
 
 Verdict gate_external_source(Case *c)

@@ -10,6 +10,7 @@
 #include "scanner/base/buf.h"
 #include "scanner/base/embedded.h"
 #include "scanner/base/mask.h"
+#include "scanner/base/parallel.h"
 #include "scanner/base/process.h"
 #include "scanner/base/sha256.h"
 
@@ -81,6 +82,8 @@ static bool can_ask(const Attempt *attempt, Error *error)
     const JudgeConfig *judge = attempt->judge;
     if (getenv(JUDGING_VARIABLE))
         return fail(error, "this call comes from tama's own judge, which is to run nothing");
+    if (judge->kind == JUDGE_BUILTIN)
+        return fail(error, "no model is configured; name one with `tama install --judge NAME`");
     if (judge->kind == JUDGE_NONE)
         return fail(error, "no judge is configured; the user can choose one with `tama install`, "
                            "or set TAMA_JUDGE_URL and TAMA_JUDGE_MODEL");
@@ -151,34 +154,65 @@ bool judge_ask(Arena *arena, const JudgeConfig *judge, const Question *question,
     return answered;
 }
 
-static bool review(Attempt *attempt, Error *error)
-{
-    Arena *arena = attempt->arena;
-    if (!can_ask(attempt, error))
-        return false;
-    CacheSlot slot = CACHE_SLOT(arena, "verdicts", describe(arena, attempt->judge),
-                                attempt->instructions, attempt->data);
-    if (frame_read_object(arena, cache_get(slot), &attempt->answer))
-        return true;
-    JudgeState state = judge_state(arena, identify(arena, attempt->judge));
-    if (state.resting)
-        return quote_state(attempt, state, error);
-    if (!consult(attempt, error))
-        return false;
+/* A consultation that needs the judge. It has its own arena, as it may run on its own thread. */
+typedef struct {
+    Arena arena;
+    Consultation *consultation;
+    Attempt attempt;
+    CacheSlot slot;
+} Errand;
 
-    Json *verdict = json_new_object(arena);
-    json_set_string(arena, verdict, "reason", attempt->answer.reason);
-    json_set_string(arena, verdict, "verdict", attempt->answer.refuse ? S("refuse") : S("pass"));
-    cache_put(slot, verdict);
+/* Settles the consultation if that needs no judge, and otherwise makes the errand ready. */
+static bool needs_judge(Arena *arena, Consultation *c, Errand *errand)
+{
+    Attempt attempt = new_attempt(arena, &c->judge, &c->question);
+    if (!can_ask(&attempt, &c->error))
+        return false;
+    CacheSlot slot = CACHE_SLOT(arena, "verdicts", describe(arena, &c->judge), attempt.instructions,
+                                attempt.data);
+    c->answered = frame_read_object(arena, cache_get(slot), &c->answer);
+    if (c->answered)
+        return false;
+    JudgeState state = judge_state(arena, identify(arena, &c->judge));
+    if (state.resting)
+        return quote_state(&attempt, state, &c->error);
+    *errand = (Errand){.consultation = c, .attempt = attempt, .slot = slot};
+    errand->attempt.arena = errand->slot.arena = &errand->arena;
     return true;
 }
 
-bool judge_review(Arena *arena, const JudgeConfig *judge, const Question *question, Answer *answer,
-                  Error *error)
+static void run_errand(void *errands, size_t index)
 {
-    Attempt attempt = new_attempt(arena, judge, question);
-    if (!review(&attempt, error))
-        return fail(error, "review unavailable: %s", error->text);
-    *answer = attempt.answer;
-    return true;
+    Errand *errand = (Errand *)errands + index;
+    Consultation *c = errand->consultation;
+    c->answered = consult(&errand->attempt, &c->error);
+    if (!c->answered)
+        return;
+    Arena *arena = &errand->arena;
+    c->answer = errand->attempt.answer;
+    Json *verdict = json_new_object(arena);
+    json_set_string(arena, verdict, "reason", c->answer.reason);
+    json_set_string(arena, verdict, "verdict", c->answer.refuse ? S("refuse") : S("pass"));
+    cache_put(errand->slot, verdict);
+}
+
+void judge_review(Arena *arena, Consultation *const *consultations, size_t count)
+{
+    Errand *errands = NEW_ARRAY(arena, Errand, count);
+    size_t needed = 0;
+    for (size_t i = 0; i < count; i++)
+        needed += needs_judge(arena, consultations[i], &errands[needed]);
+    if (needed == 1)
+        run_errand(errands, 0);
+    else if (needed > 1)
+        parallel_run(needed, run_errand, errands);
+
+    for (size_t i = 0; i < needed; i++) {
+        Answer *answer = &errands[i].consultation->answer;
+        answer->reason = str_copy(arena, answer->reason);
+        arena_release(&errands[i].arena);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!consultations[i]->answered)
+            fail(&consultations[i]->error, "review unavailable: %s", consultations[i]->error.text);
 }

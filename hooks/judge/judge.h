@@ -21,10 +21,19 @@ typedef struct {
 /* The facts that every question starts from: the command, with its secret values masked. */
 Json *judge_facts(Arena *arena, Str command);
 
-/* For a gate: the cached verdict, or else the judge's. A judge that has just failed is not
- * waited for again. An error starts "review unavailable: " and quotes the recorded state. */
-bool judge_review(Arena *arena, const JudgeConfig *judge, const Question *question, Answer *answer,
-                  Error *error);
+/* A gate's question, and what came of it. */
+typedef struct {
+    JudgeConfig judge;
+    Question question;
+
+    bool answered;
+    Answer answer;
+    Error error; /* starts "review unavailable: ", and quotes the judge's recorded state */
+} Consultation;
+
+/* Gives each its cached verdict, or else the judge's. The questions are put at the same time, so
+ * the caller waits once. A judge that has just failed is not waited for again. */
+void judge_review(Arena *arena, Consultation *const *consultations, size_t count);
 
 /* Asks the judge itself, whatever is cached or recorded, and records how that went. */
 bool judge_ask(Arena *arena, const JudgeConfig *judge, const Question *question, Answer *answer,

@@ -4,10 +4,12 @@ import json
 import shutil
 import socket
 import ssl
+import threading
 import time
 import unittest
 
-from .services import KEYCHAIN, SENTENCE, Anthropic, Judge, JudgedJourney, Reply, completion, error, verdict_text
+from .services import EXTERNAL, KEYCHAIN, SENTENCE, Anthropic, Judge, JudgedJourney, Reply
+from .services import completion, error, verdict_text
 from .support import TAMA
 
 KEY = "judge-key-value"
@@ -22,6 +24,27 @@ class KeychainJourney(JudgedJourney):
         self.assert_refused(self.ask(), f"\nreason: {SENTENCE}\n")
         judge.verdict = "pass"
         self.assert_passed(self.ask("ls"))
+
+
+class BothGates(JudgedJourney):
+    def setUp(self):
+        super().setUp()
+        self.write({"node_modules/pad/index.js": ""})
+
+    def ask(self):
+        return self.hook("Bash", {"command": "acme node_modules/pad/index.js"}, EXTERNAL, KEYCHAIN)
+
+    def test_their_questions_are_put_at_the_same_time(self):
+        both = threading.Barrier(2, timeout=15)
+        self.judge.verdict = lambda question: both.wait() >= 0 and "pass"
+        self.assert_passed(self.ask())
+        self.assert_passed(self.ask())
+        self.assertEqual(len(self.judge.requests), 2)
+
+    def test_the_gate_whose_question_is_refused_speaks(self):
+        self.judge.verdict = lambda question: "pass" if "external" in question else "refuse"
+        self.assert_refused(self.ask(), f"{KEYCHAIN}: BLOCKED", SENTENCE)
+        self.assertEqual(json.loads(self.tama("log", "--json").stdout)["gate"], KEYCHAIN)
 
 
 class Gate(KeychainJourney):
@@ -216,7 +239,7 @@ class Faults(KeychainJourney):
             '{"version": 2}': '"version" must be the number 1',
             '{"judge": {"modle": "m"}}': '"judge.modle" is not a setting',
             '{"judge": {"url": "localhost:8080"}}': '"judge.url" must be a URL',
-            '{"judge": {"kind": "oracle"}}': '"judge.kind" must be openai,',
+            '{"judge": {"kind": "oracle"}}': '"judge.kind" must be builtin, openai,',
             '{"trusted": "acme"}': '"trusted" must be a list of strings',
             '{"trusted": [], "trusted": ["acme"]}': '"trusted" is set twice',
         }.items():

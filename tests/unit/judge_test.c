@@ -65,11 +65,11 @@ static void only_a_whole_verdict_counts(void **state)
 static void assert_gives_up(const JudgeConfig *judge, const char *cause)
 {
     Question question = {KEYCHAIN_PROMPT, judge_facts(test_arena(), S("ls")), clock_ms() + 2000};
-    Answer answer;
-    Error error;
-    assert_false(judge_review(test_arena(), judge, &question, &answer, &error));
-    assert_non_null(strstr(error.text, "review unavailable: "));
-    assert_non_null(strstr(error.text, cause));
+    Consultation asked = {*judge, .question = question};
+    judge_review(test_arena(), (Consultation *[]){&asked}, 1);
+    assert_false(asked.answered);
+    assert_non_null(strstr(asked.error.text, "review unavailable: "));
+    assert_non_null(strstr(asked.error.text, cause));
 }
 
 static void a_program_that_hangs_is_given_up(void **state)
@@ -90,7 +90,7 @@ static void a_server_that_says_nothing_is_given_up(void **state)
     assert_int_equal(listen(server, 1), 0);
     assert_int_equal(getsockname(server, (struct sockaddr *)&address, &size), 0);
     Str url = str_format(test_arena(), "http://127.0.0.1:%d/v1", ntohs(address.sin_port));
-    assert_gives_up(&(JudgeConfig){JUDGE_OPENAI, S("m"), .url = url}, "time");
+    assert_gives_up(&(JudgeConfig){JUDGE_OPENAI, .model = S("m"), .url = url}, "time");
     close(server);
 }
 
