@@ -10,9 +10,10 @@ static void bind_arguments(Interp *in)
         return;
     Scope *scope = in->entry->scope;
     ValueList argv = in->run->argv;
-    if (scope_speaks(scope, RB)) {
+    if (dialect_in(scope)->arguments_name) {
         argv = (ValueList){.items = argv.items + 1, .len = argv.len - 1};
-        scope_assign(in, scope, S("ARGV"), value_list(in->arena, argv), true);
+        scope_assign(in, scope, str_from(dialect_in(scope)->arguments_name),
+                     value_list(in->arena, argv), true);
         return;
     }
     argv.cap = argv.len;

@@ -9,7 +9,8 @@ const Value *argument_at(const Invocation *call, size_t index)
     if (index >= call->arguments.len)
         return NULL;
     const Argument *argument = &call->arguments.items[index];
-    return argument->label.len && !scope_speaks(call->scope, SW) ? NULL : argument->value;
+    return argument->label.len && !dialect_in(call->scope)->labels_keep_order ? NULL
+                                                                              : argument->value;
 }
 
 ArgumentList arguments_after(ArgumentList arguments, size_t count)
@@ -25,7 +26,8 @@ const Value *argument_labelled(const Invocation *call, Str label)
         const Argument *argument = &call->arguments.items[i];
         if (str_eq(argument->label, label))
             return argument->value;
-        bool is_options = argument->value->kind == VALUE_RECORD && scope_speaks(call->scope, JS);
+        bool is_options =
+            argument->value->kind == VALUE_RECORD && dialect_in(call->scope)->options_in_records;
         const Value *option = is_options ? map_get(&argument->value->record->fields, label) : NULL;
         if (option)
             return option;
@@ -69,7 +71,7 @@ static const Value *call_import(Interp *in, const Invocation *call)
 {
     Str module;
     const Value *named = argument_at(call, 0);
-    if (!scope_speaks(call->scope, JS) || !str_in(call->name, "require import") || !named)
+    if (!dialect_in(call->scope)->has_exports || !str_in(call->name, "require import") || !named)
         return NULL;
     if (named->trace && world_store_at(in->machine, named))
         return world_read(in->machine, named, in->place);
@@ -134,7 +136,7 @@ static const Value *call_one(Interp *in, const Value *callee, const Invocation *
                    : call_function(in, object->function, object->value, call->arguments);
     case OBJECT_CLASS:
         if (object->class->declared_elsewhere && !call->is_resolved &&
-            !scope_speaks(call->scope, GO))
+            !dialect_in(call->scope)->calling_a_type_converts)
             return call_value(in, object->class->declared_elsewhere, call);
         return construct(in, object->class, call->arguments);
     case OBJECT_SYMBOL: {
@@ -174,14 +176,15 @@ const Value *call_back(Interp *in, Scope *scope, const Value *callee, const Valu
                        const Value *second)
 {
     Str method;
-    if (first && scope_speaks(scope, RB) && value_is_known(callee, &method)) /* map(&:to_s) */
+    if (first && dialect_in(scope)->symbols_name_methods &&
+        value_is_known(callee, &method)) /* map(&:to_s) */
         return member_of(in, scope, first, method);
     Invocation call = {.scope = scope};
     const Object *function = object_of(callee, OBJECT_FUNCTION);
     const Node *parameters = function ? function->function->node->a : NULL;
     /* Ruby's and Swift's blocks take a pair apart. */
     if (parameters && parameters->next && first && first->kind == VALUE_LIST &&
-        first->list->len > 1 && !second && scope_speaks(scope, RB | SW)) {
+        first->list->len > 1 && !second && dialect_in(scope)->loose_closures) {
         second = first->list->items[1];
         first = first->list->items[0];
     }
@@ -195,7 +198,7 @@ const Value *call_back(Interp *in, Scope *scope, const Value *callee, const Valu
 /* A sign-in that was decoded into a struct, or put in one from another file, has lost its type. */
 static bool is_untyped_sign_in(Interp *in, const Invocation *call)
 {
-    return scope_speaks(call->scope, GO | RS | SW) &&
+    return dialect_in(call->scope)->decodes_into_types &&
            (is_bytes(call->self) || is_plain_record(call->self)) &&
            world_bytes_in(in->machine, call->self);
 }

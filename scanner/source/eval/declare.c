@@ -77,7 +77,7 @@ static void declare_import(Interp *in, Scope *scope, const Node *import)
         VEC_PUSH(in->arena, &scope->module->wildcards, import);
         return;
     }
-    if (import->text.len == 0 && scope_speaks(scope, JS)) { /* export {a as b} */
+    if (import->text.len == 0 && dialect_in(scope)->has_exports) { /* export {a as b} */
         if (import->a && !str_eq(import->a->text, import->b->text))
             VEC_PUSH(in->arena, &scope_binding(in, scope, import->b->text)->pending, import);
         return;
@@ -94,7 +94,7 @@ static void declare_import(Interp *in, Scope *scope, const Node *import)
 
 Str exported_name(const Scope *scope, const Node *target)
 {
-    if (target->kind != NODE_MEMBER || !scope_speaks(scope, JS))
+    if (target->kind != NODE_MEMBER || !dialect_in(scope)->has_exports)
         return S("");
     if (str_is(target->text, "exports"))
         return S("default");
@@ -120,8 +120,7 @@ static void declare(Interp *in, Scope *scope, const Node *node, int guards)
     if (!node)
         return;
     bool is_lazy = scope->kind >= SCOPE_OF_CLASS;
-    bool shares_scope =
-        (node->flags & NODE_DECLARES) || !scope->module->tree->dialect->block_scopes;
+    bool shares_scope = (node->flags & NODE_DECLARES) || !dialect_in(scope)->block_scopes;
     if (node->kind == NODE_FUNCTION && node->text.len && node->b) {
         /* Overloads, and one definition per platform, are alternatives. */
         Binding *binding = scope_binding(in, scope, node->text);

@@ -11,7 +11,7 @@ static const Value *evaluate_template(Interp *in, Scope *scope, const Node *temp
         const Value *piece = part->kind == NODE_STRING ? machine_literal(in->machine, part->text,
                                                                          place_of(scope, template))
                                                        : evaluate(in, scope, part);
-        if (piece->kind == VALUE_LIST && scope_speaks(scope, JS)) /* as $`...` spreads an array */
+        if (piece->kind == VALUE_LIST && dialect_in(scope)->templates_spread_lists)
             piece = joined(in, piece, value_text(in->arena, S(" "), NULL));
         const Value *bytes =
             piece->kind == VALUE_RECORD ? world_bytes_in(in->machine, piece) : NULL;
@@ -57,7 +57,7 @@ ArgumentList evaluate_arguments(Interp *in, Scope *scope, const Node *list)
                 argument.label = S("");
         }
         argument.value = evaluate(in, scope, node->kind == NODE_SPREAD ? node->a : argument.node);
-        bool is_several = scope_speaks(scope, GO) && node == list && !node->next &&
+        bool is_several = dialect_in(scope)->several_results && node == list && !node->next &&
                           argument.value->kind == VALUE_RECORD &&
                           argument.value->record->type == &tuple_type;
         if (node->kind == NODE_SPREAD || is_several)
@@ -124,7 +124,7 @@ static const Value *evaluate_logic(Interp *in, Scope *scope, const Node *node, c
 
 /* Ruby's Pathname joins with a plus. Nothing says which texts are Pathnames, so where a store's
  * name meets a text with no slash between them, both readings are kept. */
-static const Value *ruby_sum(Interp *in, const Value *left, const Value *right)
+static const Value *sum_or_join(Interp *in, const Value *left, const Value *right)
 {
     const Value *sum = added(in, left, right);
     Str name;
@@ -139,7 +139,7 @@ static const Value *ruby_sum(Interp *in, const Value *left, const Value *right)
 }
 
 /* Ruby's << writes to a file, and appends to anything else. */
-static const Value *ruby_shift(Interp *in, Scope *scope, const Node *node, const Value *left)
+static const Value *append_by_shift(Interp *in, Scope *scope, const Node *node, const Value *left)
 {
     bool writes = object_of(left, OBJECT_WRITER);
     Invocation call = {.scope = scope,
@@ -174,7 +174,8 @@ static const Value *evaluate_sum(Interp *in, Scope *scope, const Node *node)
     const Value *sum = evaluate(in, scope, node);
     while (terms.len) {
         const Value *term = evaluate(in, scope, terms.items[--terms.len]);
-        sum = scope_speaks(scope, RB) ? ruby_sum(in, sum, term) : added(in, sum, term);
+        sum =
+            dialect_in(scope)->plus_joins_paths ? sum_or_join(in, sum, term) : added(in, sum, term);
     }
     return sum;
 }
@@ -185,8 +186,8 @@ static const Value *evaluate_binary(Interp *in, Scope *scope, const Node *node)
     Str mark = node->text;
     if (str_in(mark, "&& ||"))
         return evaluate_logic(in, scope, node, left);
-    if (str_is(mark, "<<") && scope_speaks(scope, RB))
-        return ruby_shift(in, scope, node, left);
+    if (str_is(mark, "<<") && dialect_in(scope)->shift_appends)
+        return append_by_shift(in, scope, node, left);
     const Value *right = evaluate(in, scope, node->b);
 
     if (str_is(mark, "|") && left->kind == VALUE_LIST)
@@ -195,7 +196,7 @@ static const Value *evaluate_binary(Interp *in, Scope *scope, const Node *node)
         return left;
     if (str_is(mark, "-") && left->kind == VALUE_LIST)
         return subtracted(in, left, right);
-    if (str_is(mark, "/") && scope_speaks(scope, PY | RB))
+    if (str_is(mark, "/") && dialect_in(scope)->slash_joins_paths)
         return value_join_path(in->arena, as_text(in, left), as_text(in, right));
     if (str_is(mark, "%") && left->kind == VALUE_TEXT) {
         ArgumentList arguments = {0};
@@ -229,12 +230,6 @@ static const Value *evaluate_index(Interp *in, Scope *scope, const Node *node)
     const Value *object = evaluate(in, scope, node->a);
     if (node->b && node->b->kind == NODE_BINARY && str_is(node->b->text, ".."))
         return slice_of(in, object, node->b);
-    if (scope_speaks(scope, RB) && str_is(node->a->text, "Dir"))
-        return call_on(in,
-                       (Invocation){.scope = scope,
-                                    .name = S("glob"),
-                                    .arguments = evaluate_arguments(in, scope, node->b)},
-                       object);
     return index_of(in, scope, object, evaluate(in, scope, node->b));
 }
 

@@ -33,18 +33,13 @@ void allow_following(Interp *in, size_t steps)
     in->stop_following = left - (share < steps ? share : steps);
 }
 
-static bool labels_are_names(const Scope *scope)
-{
-    return !scope_speaks(scope, SW);
-}
-
 /* The argument for a parameter: by label, or else the next by position. */
 static const Value *take_argument(const Scope *scope, const Node *parameter, ArgumentList arguments,
                                   size_t *next)
 {
     for (size_t i = 0; i < arguments.len; i++) {
         if (arguments.items[i].label.len && str_eq(arguments.items[i].label, parameter->text)) {
-            *next = labels_are_names(scope) ? *next : i + 1;
+            *next = dialect_in(scope)->labels_keep_order ? i + 1 : *next;
             return arguments.items[i].value;
         }
     }
@@ -105,7 +100,7 @@ static const Value *take_labelled(Interp *in, ArgumentList arguments)
 /* pytest hands a test, or a fixture, the value of the fixture that each parameter names. */
 static const Value *fixture_named(Interp *in, Scope *scope, Str name)
 {
-    if (!scope_speaks(scope, PY))
+    if (!dialect_in(scope)->has_fixtures)
         return NULL;
     const Binding *own = map_get(&scope->module->scope->names, name);
     const Value *found = own ? own->value : NULL;
@@ -172,10 +167,11 @@ static void bind_parameters(Interp *in, Scope *scope, const Node *function, Argu
             bind_parameter(in, scope, parameter, take_argument(scope, parameter, arguments, &next),
                            alone);
     }
-    if (!function->a && function->text.len == 0 && scope_speaks(scope, SW | RB))
+    if (!function->a && function->text.len == 0 && dialect_in(scope)->loose_closures)
         bind_numbered(in, scope, arguments);
     const Value *block = arguments.len ? arguments.items[arguments.len - 1].value : NULL;
-    if (function->text.len && scope_speaks(scope, RB) && object_of(block, OBJECT_FUNCTION))
+    if (function->text.len && dialect_in(scope)->yield_calls_block &&
+        object_of(block, OBJECT_FUNCTION))
         scope_assign(in, scope, S("yield"), block, true);
 }
 
@@ -219,7 +215,7 @@ static const Value *run(Interp *in, Function *function, const Value *self, Argum
         return activation.yielded.items[0];
     if (activation.yielded.len)
         return value_either(in->arena, value_list(in->arena, activation.yielded),
-                            scope_speaks(scope, PY) && activation.yielded.len == 1
+                            dialect_in(scope)->yield_gives_context && activation.yielded.len == 1
                                 ? activation.yielded.items[0]
                                 : NULL);
     return activation.returned ? activation.returned : value_unknown();
@@ -343,7 +339,7 @@ const Value *call_function(Interp *in, Function *function, const Value *self,
 
 Str constructor_name(const Scope *scope)
 {
-    return str_from(scope->module->tree->dialect->constructor);
+    return str_from(dialect_in(scope)->constructor);
 }
 
 const Value *constructor_of(Interp *in, Class *class, const Value *self)

@@ -191,9 +191,14 @@ typedef struct {
     Flow dead_flow;
 } Branch;
 
+static inline const Dialect *dialect_in(const Scope *scope)
+{
+    return scope->module->tree->dialect;
+}
+
 static inline bool scope_speaks(const Scope *scope, unsigned dialects)
 {
-    return (scope->module->tree->dialect->bit & dialects) != 0;
+    return (dialect_in(scope)->bit & dialects) != 0;
 }
 
 static inline Place place_of(const Scope *scope, const Node *node)

@@ -124,7 +124,7 @@ static const Value *resolve_member(Interp *in, Symbol *symbol)
                 : method_of(in, owner, symbol->name, true));
     }
     if (member || symbol->parent->resolved ||
-        (!symbol->parent->module.ptr && !scope_speaks(symbol->scope, RS | PY)))
+        (!symbol->parent->module.ptr && !dialect_in(symbol->scope)->paths_name_modules))
         return member;
     return import_from(in, symbol->scope, module_named_by(in, symbol->parent), symbol->name);
 }
@@ -250,8 +250,8 @@ static void offer_members(Interp *in, const Scope *scope, Str owner)
 void offer_leads(Interp *in)
 {
     Str file = in->entry->tree->source->name;
-    bool goes_by_folder =
-        scope_speaks(in->entry->scope, GO) || str_in(path_stem(file), "index mod __init__");
+    bool goes_by_folder = dialect_in(in->entry->scope)->folder_is_module ||
+                          str_in(path_stem(file), "index mod __init__");
     offer_members(in, in->entry->scope,
                   goes_by_folder ? path_base(path_dir(file)) : path_stem(file));
     /* What a test puts in a field says nothing of what the field holds elsewhere. */

@@ -98,7 +98,7 @@ static const Value *field_of(Interp *in, const Value *record, Str name)
                    ? value_either(in->arena, known_field(in, class->name, name), field)
                    : field;
     field = class_member(in, class, name, record);
-    if (!field && scope_speaks(class->scope, GO))
+    if (!field && dialect_in(class->scope)->embeds_structs)
         field = promoted_field(record, class, name);
     return field || !is_lead(in, name)
                ? field
@@ -157,8 +157,8 @@ static const Value *declared_member(Interp *in, const Value *object, Str name, b
         return bound_to(in, field_of(in, object, name), class_of(object) ? NULL : object);
     const Object *class = object_of(object, OBJECT_CLASS);
     /* A Rust struct with no fields is its own instance. */
-    bool is_unit = class && scope_speaks(class->class->scope, RS) && !class->class->fields.len &&
-                   class->class->bases.len;
+    bool is_unit = class && dialect_in(class->class->scope)->unit_structs &&
+                   !class->class->fields.len && class->class->bases.len;
     if (class)
         return class_member(in, class->class, name,
                             is_unit ? typical_instance(in, class->class) : NULL);
@@ -208,7 +208,7 @@ static const Value *member_of_one(Interp *in, Scope *scope, const Value *object,
         return member_of_one(in, scope, class->class->declared_elsewhere, name);
     member = object->kind == VALUE_TEXT ? world_field(in->machine, object, name) : NULL;
     member = member ? member : library_property(in, scope, object, name);
-    if (!member && scope_speaks(scope, RB | SW))
+    if (!member && dialect_in(scope)->methods_as_properties)
         member =
             call_language_method(in, &(Invocation){.scope = scope, .name = name, .self = object});
     if (member)
@@ -222,7 +222,7 @@ static const Value *member_of_one(Interp *in, Scope *scope, const Value *object,
 const Value *member_of(Interp *in, Scope *scope, const Value *object, Str name)
 {
     /* Ruby calls a method by naming it. */
-    if (scope_speaks(scope, RB) && str_is(name, "new"))
+    if (dialect_in(scope)->naming_calls && str_is(name, "new"))
         return call_value(in, object, &(Invocation){.scope = scope, .name = name});
     const Value *member = NULL;
     VALUE_EACH (item, object)

@@ -25,7 +25,7 @@ static const Value *part_of(Interp *in, Scope *scope, const Value *whole, size_t
         bool is_tuple = item->kind == VALUE_RECORD && item->record->type == &tuple_type;
         if (is_tuple && index < item->record->fields.entries.len)
             one = item->record->fields.entries.items[index].value;
-        else if (scope_speaks(scope, GO) && !is_tuple)
+        else if (dialect_in(scope)->several_results && !is_tuple)
             one = index == 0 ? item : one;
         else if (item->kind == VALUE_LIST && index < item->list->len)
             one = item->list->items[index];
@@ -126,7 +126,7 @@ void bind_pattern(Interp *in, Scope *scope, const Node *pattern, const Value *va
 /* Go's  value, ok := table[key] */
 static bool is_comma_ok(const Scope *scope, const Node *bind)
 {
-    return scope_speaks(scope, GO) && bind->a->kind == NODE_LIST && bind->b &&
+    return dialect_in(scope)->several_results && bind->a->kind == NODE_LIST && bind->b &&
            bind->b->kind == NODE_INDEX;
 }
 
@@ -171,9 +171,9 @@ const Value *evaluate_bind(Interp *in, Scope *scope, const Node *bind)
 
 static bool is_catch_all(const Scope *scope, const Node *pattern)
 {
-    return pattern->kind == NODE_NAME && scope_speaks(scope, RS | PY | SW) &&
+    return pattern->kind == NODE_NAME && dialect_in(scope)->patterns_bind &&
            !is_upper(str_at(pattern->text, 0)) && !str_in(pattern->text, "true false") &&
-           (!scope_speaks(scope, SW) || str_is(pattern->text, "_"));
+           (!dialect_in(scope)->patterns_need_let || str_is(pattern->text, "_"));
 }
 
 static bool is_wrapped(const Node *pattern)
@@ -185,7 +185,7 @@ static bool is_wrapped(const Node *pattern)
 static bool takes_apart(const Scope *scope, const Node *pattern)
 {
     return pattern->kind >= NODE_CALL && pattern->kind <= NODE_BIND &&
-           scope_speaks(scope, RS | PY | SW);
+           dialect_in(scope)->patterns_bind;
 }
 
 static Truth match_one(Interp *in, Scope *scope, const Node *pattern, const Value *subject)

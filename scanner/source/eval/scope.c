@@ -72,7 +72,7 @@ static Binding *find_binding(Scope *scope, Str name, bool *passed_class)
         if (outer->kind != SCOPE_OF_CLASS || outer == scope) {
             if (binding)
                 return binding;
-        } else if (scope->module->tree->dialect->implicit_self && binding) {
+        } else if (dialect_in(scope)->implicit_self && binding) {
             *passed_class = true;
             return binding;
         }
@@ -94,7 +94,7 @@ static const Value *lookup_free(Interp *in, Scope *scope, Str name)
         return scope_self(in, scope);
     if (scope->class && str_is(name, "Self"))
         return object_new(in, (Object){.kind = OBJECT_CLASS, .class = scope->class});
-    if (scope->class && scope->module->tree->dialect->implicit_self) {
+    if (scope->class && dialect_in(scope)->implicit_self) {
         const Value *self = scope_self(in, scope);
         const Value *member = class_member(in, scope->class, name, self);
         if (!member)
@@ -125,7 +125,7 @@ const Value *scope_lookup(Interp *in, Scope *scope, Str name)
     const Object *free = binding ? object_of(binding->value, OBJECT_SYMBOL) : NULL;
     bool was_only_sought =
         free && free->symbol->is_free && !free->symbol->module.ptr && scope->class &&
-        (scope->module->tree->dialect->implicit_self || str_in(name, "this self super Self"));
+        (dialect_in(scope)->implicit_self || str_in(name, "this self super Self"));
     return binding && !was_only_sought ? binding_value(in, binding) : lookup_free(in, scope, name);
 }
 
@@ -139,17 +139,17 @@ static void set(Interp *in, Binding *binding, const Value *value)
 /* Where `name = value` puts a name that is not declared, or NULL for a member of self. */
 static Binding *assigned_binding(Interp *in, Scope *scope, Str name, bool *is_outer)
 {
-    bool may_leave_function = !scope_speaks(scope, PY);
+    bool may_leave_function = !dialect_in(scope)->assignment_declares;
     for (Scope *outer = scope; outer; outer = outer->parent) {
         Binding *binding = map_get(&outer->names, name);
         bool is_member = outer->kind == SCOPE_OF_CLASS && outer != scope;
-        if (binding && is_member && scope_speaks(scope, SW))
+        if (binding && is_member && dialect_in(scope)->assigns_members)
             return NULL;
         if (binding && !is_member)
             return binding;
         if (outer->kind == SCOPE_OF_FUNCTION && !may_leave_function)
             break;
-        if (outer->kind == SCOPE_OF_CLASS && scope_speaks(scope, RB))
+        if (outer->kind == SCOPE_OF_CLASS && dialect_in(scope)->classes_hide_locals)
             break;
         *is_outer |= outer->kind == SCOPE_OF_FUNCTION;
     }
@@ -168,7 +168,7 @@ void scope_assign(Interp *in, Scope *scope, Str name, const Value *value, bool d
     }
     in->learned |= is_outer && binding->scope->kind == SCOPE_OF_MODULE && value->trace;
     /* A function may run at any time, or never, so it only adds to a module's variable. */
-    if (is_outer && binding->scope->kind == SCOPE_OF_MODULE && scope_speaks(scope, GO | SW | RS))
+    if (is_outer && binding->scope->kind == SCOPE_OF_MODULE && dialect_in(scope)->runs_from_main)
         value = value_either(in->arena, binding->value, value);
     set(in, binding, value);
 }

@@ -5,7 +5,7 @@ enum { MOST_PLAIN_ITERATIONS = 48, MOST_UNROLLED_DEPTH = 3 };
 
 static const Value *execute_definition(Interp *in, Scope *scope, const Node *node)
 {
-    if (node->kind == NODE_CLASS && scope_speaks(scope, RB)) {
+    if (node->kind == NODE_CLASS && dialect_in(scope)->class_bodies_run) {
         /* Its body may call things, with blocks; its definitions are already made. */
         const Object *class = object_of(scope_lookup(in, scope, node->text), OBJECT_CLASS);
         NODE_EACH (member, class ? node->b : NULL)
@@ -13,7 +13,7 @@ static const Value *execute_definition(Interp *in, Scope *scope, const Node *nod
                 execute(in, class->class->scope, member);
     }
     if (node->kind == NODE_IMPORT && node->text.len == 0 && node->a && node->b &&
-        scope_speaks(scope, JS))
+        dialect_in(scope)->has_exports)
         scope_assign(in, scope, node->b->text, scope_lookup(in, scope, node->a->text), true);
     return value_unknown();
 }
@@ -35,7 +35,7 @@ const Value *execute(Interp *in, Scope *scope, const Node *statement)
 
 static Scope *inner_scope(Interp *in, Scope *scope, const Node *node)
 {
-    bool has_own = scope->module->tree->dialect->block_scopes && !(node->flags & NODE_DECLARES);
+    bool has_own = dialect_in(scope)->block_scopes && !(node->flags & NODE_DECLARES);
     return has_own ? scope_new(in, scope, SCOPE_OF_BLOCK) : scope;
 }
 
@@ -131,17 +131,17 @@ static const Value *execute_match(Interp *in, Scope *scope, const Node *match)
         branch.undo_mark = in->undo.len;
         taken = truth_or(taken, truth);
         bool runs = truth != TRUTH_NO || falls_through;
-        falls_through = runs && scope_speaks(scope, JS) && !arm->b->a;
+        falls_through = runs && dialect_in(scope)->cases_fall_through && !arm->b->a;
         if (!runs || falls_through)
             continue;
         arm_begin(in);
         const Value *result = evaluate(in, inner, arm->b);
-        if (in->flow == FLOW_SKIPPED && in->broke && scope_speaks(scope, JS | GO | SW))
+        if (in->flow == FLOW_SKIPPED && in->broke && dialect_in(scope)->break_leaves_switch)
             in->flow = FLOW_ON; /* a `break` only leaves the switch */
         value = in->flow == FLOW_ON ? value_either(in->arena, value, result) : value;
         arm_end(in, &branch);
     }
-    if (match->c || (taken != TRUTH_YES && !(scope_speaks(scope, RS) && match->b)))
+    if (match->c || (taken != TRUTH_YES && !(dialect_in(scope)->exhaustive_matches && match->b)))
         value = run_arm(in, scope, match->c, &branch, value);
     return join_arms(in, &branch, value);
 }
@@ -183,11 +183,11 @@ static ValueList loop_items(Interp *in, Scope *scope, const Node *loop, const Va
     for (size_t i = 0; i < items.len; i++) {
         const Value *item = items.items[i];
         if (is_record && item->kind == VALUE_LIST && !takes_pair &&
-            scope_speaks(scope, PY | JS | GO))
+            dialect_in(scope)->loops_over_keys)
             items.items[i] = item->list->len ? item->list->items[0] : item;
         else if (!is_record && (loop->flags & NODE_KEYS))
             items.items[i] = takes_pair ? pair_of(in, value_unknown(), item) : value_unknown();
-        if (takes_pair && items.items[i]->kind == VALUE_LIST && scope_speaks(scope, GO))
+        if (takes_pair && items.items[i]->kind == VALUE_LIST && dialect_in(scope)->several_results)
             items.items[i] = tuple_of(in, *items.items[i]->list);
     }
     return items;
@@ -230,7 +230,7 @@ static const Value *execute_yield(Interp *in, Scope *scope, const Node *node)
 {
     ValueList *yielded = &in->activation->yielded;
     /* Some libraries use a generator's yield* as others use await. */
-    if (node->a && node->a->kind == NODE_SPREAD && scope_speaks(scope, JS)) {
+    if (node->a && node->a->kind == NODE_SPREAD && dialect_in(scope)->yield_awaits) {
         const Value *inner = evaluate(in, scope, node->a->a);
         for (size_t i = 0;
              inner->kind == VALUE_LIST && i < inner->list->len && machine_spend(in->machine, 1);

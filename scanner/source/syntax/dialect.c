@@ -5,7 +5,9 @@
     .modifiers = "async declare abstract public private protected readonly override accessor "     \
                  "static",                                                                         \
     .prefixes = "await void async",                                                                \
-    .type_words = "typeof keyof readonly unique infer asserts new abstract"
+    .type_words = "typeof keyof readonly unique infer asserts new abstract", .has_exports = true,  \
+    .options_in_records = true, .yield_awaits = true, .cases_fall_through = true,                  \
+    .break_leaves_switch = true, .loops_over_keys = true, .templates_spread_lists = true
 
 static const Dialect dialects[LANGUAGE_COUNT] = {
     [LANGUAGE_JAVASCRIPT] = {.bit = JS & ~(unsigned)TS, JAVASCRIPT_ROW},
@@ -19,6 +21,13 @@ static const Dialect dialects[LANGUAGE_COUNT] = {
             .modifiers = "async",
             .prefixes = "await",
             .type_words = "",
+            .assignment_declares = true,
+            .paths_name_modules = true,
+            .yield_gives_context = true,
+            .has_fixtures = true,
+            .patterns_bind = true,
+            .loops_over_keys = true,
+            .slash_joins_paths = true,
         },
     [LANGUAGE_RUST] =
         {
@@ -30,6 +39,12 @@ static const Dialect dialects[LANGUAGE_COUNT] = {
             .modifiers = "pub async unsafe extern default auto",
             .prefixes = "mut ref move async unsafe box const static",
             .type_words = "mut const dyn impl unsafe extern",
+            .runs_from_main = true,
+            .paths_name_modules = true,
+            .unit_structs = true,
+            .decodes_into_types = true,
+            .exhaustive_matches = true,
+            .patterns_bind = true,
         },
     [LANGUAGE_GO] =
         {
@@ -39,6 +54,14 @@ static const Dialect dialects[LANGUAGE_COUNT] = {
             .modifiers = "",
             .prefixes = "go defer range",
             .type_words = "chan",
+            .runs_from_main = true,
+            .folder_is_module = true,
+            .several_results = true,
+            .calling_a_type_converts = true,
+            .embeds_structs = true,
+            .decodes_into_types = true,
+            .break_leaves_switch = true,
+            .loops_over_keys = true,
         },
     [LANGUAGE_SWIFT] =
         {
@@ -54,6 +77,15 @@ static const Dialect dialects[LANGUAGE_COUNT] = {
                          "indirect dynamic optional async",
             .prefixes = "try await",
             .type_words = "inout some any borrowing consuming sending isolated",
+            .assigns_members = true,
+            .runs_from_main = true,
+            .labels_keep_order = true,
+            .loose_closures = true,
+            .methods_as_properties = true,
+            .decodes_into_types = true,
+            .break_leaves_switch = true,
+            .patterns_bind = true,
+            .patterns_need_let = true,
         },
     [LANGUAGE_RUBY] =
         {
@@ -68,6 +100,17 @@ static const Dialect dialects[LANGUAGE_COUNT] = {
             .modifiers = "",
             .prefixes = "",
             .type_words = "",
+            .classes_hide_locals = true,
+            .arguments_name = "ARGV",
+            .loose_closures = true,
+            .symbols_name_methods = true,
+            .naming_calls = true,
+            .methods_as_properties = true,
+            .yield_calls_block = true,
+            .class_bodies_run = true,
+            .slash_joins_paths = true,
+            .plus_joins_paths = true,
+            .shift_appends = true,
         },
 };
 

@@ -350,6 +350,11 @@ static Node *parse_group_after(Parser *p, Node *node)
 {
     if (AT(p, "("))
         return node_over(p, NODE_CALL, node, parse_separated(p, parse_argument));
+    if (AT(p, "[") && speaks(p, RB) && str_is(node->text, "Dir")) { /* short for Dir.glob */
+        Node *method = node_over(p, NODE_MEMBER, node, NULL);
+        method->text = S("glob");
+        return node_over(p, NODE_CALL, method, parse_separated(p, parse_argument));
+    }
     if (AT(p, "["))
         return node_over(p, NODE_INDEX, node, parse_separated(p, parse_slice_part));
     return parse_braces_after(p, node);
