@@ -155,7 +155,7 @@ static void mount(const Build *build, Str options, Place place, ValueList *mount
             target = setting_path(&build->stage->setting, expand(build, option, place), place);
     }
     if (source && target)
-        transfer_mount(build->machine, mounts, source, target, place);
+        transfer_mount(build->machine, mounts, source, target, TIE_BUILD_MOUNT, place);
 }
 
 static void on_run(Build *build, const Instruction *instruction)

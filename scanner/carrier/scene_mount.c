@@ -2,13 +2,20 @@
 #include "scanner/base/path.h"
 #include "scanner/carrier/scene.h"
 #include "scanner/carrier/transfer.h"
+#include "scanner/model/mount.h"
 
 static void mount(const Scene *scene, ValueList *mounts, const Value *source, const Value *target,
-                  Place place)
+                  Tie tie, Place place)
 {
     Setting host = setting_start(scene->setting.machine);
     transfer_mount(host.machine, mounts, setting_path(&host, source, place),
-                   setting_path(&scene->setting, target, place), place);
+                   setting_path(&scene->setting, target, place), tie, place);
+}
+
+static Tie tie_of(const Yaml *mapping)
+{
+    const Yaml *flag = yaml_get(mapping, "read_only readOnly");
+    return flag && str_in(flag->text, "true True yes") ? TIE_READ_ONLY_MOUNT : TIE_MOUNT;
 }
 
 /* Compose: SOURCE:TARGET[:MODE], or the same as fields. */
@@ -17,14 +24,13 @@ static void mount_volume(const Scene *scene, ValueList *mounts, const Yaml *volu
     const Yaml *source = yaml_get(volume, "source");
     const Yaml *target = yaml_get(volume, "target");
     if (yaml_is(source, YAML_SCALAR) && yaml_is(target, YAML_SCALAR))
-        mount(scene, mounts, scene_text(scene, source), scene_text(scene, target), source->place);
+        mount(scene, mounts, scene_text(scene, source), scene_text(scene, target), tie_of(volume),
+              source->place);
     const Value *text = scene_text(scene, volume);
-    Str rest = text->text;
-    Str from;
-    Str to;
-    if (str_next(&rest, ':', &from) && str_next(&rest, ':', &to))
-        mount(scene, mounts, builder_part(scene->setting.machine, text, from),
-              builder_part(scene->setting.machine, text, to), volume->place);
+    Mount given = mount_read(text->text);
+    if (given.outside.len && given.inside.len)
+        mount(scene, mounts, builder_part(scene->setting.machine, text, given.outside),
+              builder_part(scene->setting.machine, text, given.inside), given.tie, volume->place);
 }
 
 /* Kubernetes: a volume of the pod, by its name, if that is a folder of the host. */
@@ -40,7 +46,7 @@ static void mount_claim(const Scene *scene, ValueList *mounts, const Yaml *claim
         const Yaml *source = yaml_get(yaml_get(volume, "hostPath"), "path");
         if (its_name && source && str_eq(its_name->text, name->text))
             mount(scene, mounts, scene_text(scene, source), scene_text(scene, target),
-                  source->place);
+                  tie_of(claim), source->place);
     }
 }
 
@@ -57,7 +63,7 @@ static void mount_secret(const Scene *scene, ValueList *mounts, const Yaml *use)
         mount(scene, mounts, scene_text(scene, file),
               value_text(arena, path_join(arena, S("/run/secrets"), (target ? target : name)->text),
                          NULL),
-              file->place);
+              TIE_READ_ONLY_MOUNT, file->place);
 }
 
 ValueList scene_mount(Scene *scene, const Yaml *mapping)

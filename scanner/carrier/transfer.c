@@ -82,10 +82,11 @@ void transfer_copy(Machine *machine, const Transfer *transfer, const Value *sour
 }
 
 void transfer_mount(Machine *machine, ValueList *mounts, const Value *source, const Value *target,
-                    Place place)
+                    Tie tie, Place place)
 {
     Effect effect = {
         .kind = EFFECT_LINK,
+        .tie = tie,
         .place = place,
         .verb = S("mount"),
         .source = source,

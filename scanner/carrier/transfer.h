@@ -17,7 +17,7 @@ void transfer_copy(Machine *machine, const Transfer *transfer, const Value *sour
 
 /* Makes `target` another name for `source`, until transfer_unmount() is given the same list. */
 void transfer_mount(Machine *machine, ValueList *mounts, const Value *source, const Value *target,
-                    Place place);
+                    Tie tie, Place place);
 void transfer_unmount(Machine *machine, ValueList mounts);
 
 #endif

@@ -14,6 +14,7 @@ static const char *const does_names[DOES_COUNT] = {
     [DOES_COPY] = "copy",
     [DOES_COPY_TREE] = "copy-tree",
     [DOES_LINK] = "link",
+    [DOES_HARD_LINK] = "hard-link",
     [DOES_MOVE] = "move",
     [DOES_READ] = "read",
     [DOES_WRITE] = "write",

@@ -10,6 +10,7 @@ typedef enum {
     DOES_COPY,
     DOES_COPY_TREE,
     DOES_LINK,
+    DOES_HARD_LINK,
     DOES_MOVE,
     DOES_READ,
     DOES_WRITE,

@@ -175,8 +175,8 @@ static bool add_store(Arena *arena, Catalog *catalog, const Json *entry, Error *
     Str id = json_string(json_get(entry, "id"));
     if (!is_id(id))
         return fail(error, "needs an \"id\" of letters, digits, - and _");
-    const char *unknown =
-        json_unknown_key(entry, "id name paths variables words token_fields keychain link advice");
+    const char *unknown = json_unknown_key(
+        entry, "id name paths variables words token_fields keychain link sign_in key advice");
     if (unknown)
         return fail(error, "unknown key \"%s\"", unknown);
 
@@ -185,6 +185,8 @@ static bool add_store(Arena *arena, Catalog *catalog, const Json *entry, Error *
         !add_strings(arena, entry, "token_fields", &store->token_fields, error) ||
         !set_string(entry, "name", &store->name, error) ||
         !set_string(entry, "keychain", &store->keychain, error) ||
+        !set_string(entry, "sign_in", &store->sign_in, error) ||
+        !set_string(entry, "key", &store->key, error) ||
         !set_string(entry, "advice", &store->advice, error) || !set_link(store, entry, error))
         return false;
     for (size_t i = 0; i < store->words.len; i++)
@@ -218,7 +220,10 @@ static bool add_evidence(Arena *arena, Catalog *catalog, const Json *evidence, E
         [WORDS_INERT] = "inert_words",     [WORDS_AWAY] = "away_words",
         [WORDS_FILE] = "file_words",       [WORDS_COPY] = "copy_words",
         [WORDS_SEND] = "send_words",       [WORDS_OTHER] = "other_words",
-        [WORDS_RUN] = "run_words",
+        [WORDS_RUN] = "run_words",         [WORDS_CONTAINER] = "container_words",
+        [WORDS_REMOTE] = "remote_words",   [WORDS_SECRET] = "secret_words",
+        [WORDS_ARCHIVE] = "archive_words", [WORDS_BACKUP] = "backup_words",
+        [WORDS_ACCOUNT] = "account_words",
     };
     if (evidence && json_type(evidence) != JSON_OBJECT)
         return fail(error, "\"evidence\" must be an object");

@@ -21,7 +21,9 @@ typedef struct {
     StrList token_fields; /* the fields that are, or hold, a refresh token */
     Str keychain;         /* its macOS keychain service, if any */
     SafeLink link;        /* which symbolic link survives a refresh */
-    Str advice;           /* one more sentence on the way out, if any */
+    Str sign_in;          /* the command that gives a machine its own sign-in, if known */
+    Str key;              /* the API key or long-lived token that does without one, if known */
+    Str advice;           /* one more sentence of advice, if any */
 } Store;
 
 typedef VEC(const Store *) StoreList;
@@ -40,6 +42,14 @@ typedef enum {
     WORDS_COPY,    /* this call copies its argument */
     WORDS_SEND,    /* this call keeps, or sends away, the bytes that it is given */
     WORDS_RUN,     /* this call runs its argument */
+
+    /* Where a copy goes, by the words of what makes it and of its target. */
+    WORDS_CONTAINER,
+    WORDS_REMOTE,
+    WORDS_SECRET,
+    WORDS_ARCHIVE,
+    WORDS_BACKUP,
+    WORDS_ACCOUNT,
     WORDS_COUNT,
 } Words;
 

@@ -19,6 +19,14 @@ typedef enum {
     REACH_FOLDER,  /* where cd moves to, or where a command runs */
 } ReachKind;
 
+typedef enum {
+    TIE_SYMBOLIC,
+    TIE_HARD,
+    TIE_MOUNT,           /* into a container that runs */
+    TIE_READ_ONLY_MOUNT, /* the same */
+    TIE_BUILD_MOUNT,     /* for one step of an image's build */
+} Tie;
+
 /* Which files below a folder a recursive copy takes. */
 typedef struct Filter Filter;
 struct Filter {
@@ -35,6 +43,7 @@ typedef struct {
 
     bool recursive;       /* COPY: folders are copied with what they hold */
     const Filter *filter; /* COPY: NULL keeps everything; valid only while the effect is emitted */
+    Tie tie;              /* LINK: how the two names are tied */
     bool append;          /* WRITE */
     bool redirection;     /* WRITE: the shell itself opens the file, as for > and >> */
     bool remote;          /* the paths are another machine's, or a container's */

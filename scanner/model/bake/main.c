@@ -39,6 +39,8 @@ static void print_store(const Store *store)
     PRINT_MEMBER(print_str, store, id);
     PRINT_MEMBER(print_str, store, name);
     PRINT_MEMBER(print_str, store, keychain);
+    PRINT_MEMBER(print_str, store, sign_in);
+    PRINT_MEMBER(print_str, store, key);
     PRINT_MEMBER(print_str, store, advice);
     PRINT_MEMBER(print_strings, store, paths);
     PRINT_MEMBER(print_strings, store, words);

@@ -1,5 +1,6 @@
 /* Programs that run something else: wrappers and interpreters. */
 #include "scanner/base/path.h"
+#include "scanner/model/mount.h"
 #include "scanner/shell/array.h"
 #include "scanner/shell/evaluate.h"
 #include "scanner/shell/programs/invocation.h"
@@ -22,34 +23,18 @@ static bool set_variable(Shell *shell, const Value *word)
     return true;
 }
 
-/* OUTSIDE:INSIDE[:MODE], or fields with commas between them: type=bind,source=a,target=b */
-static void read_mount(Str text, Str *outside, Str *inside)
-{
-    if (str_at(text, shell_name_length(text)) != '=') {
-        (void)(str_next(&text, ':', outside) && str_next(&text, ':', inside));
-        return;
-    }
-    for (Str field, name; str_next(&text, ',', &field) && str_next(&field, '=', &name);) {
-        if (str_in(name, "source src"))
-            *outside = field;
-        else if (str_in(name, "target dst destination"))
-            *inside = field;
-    }
-}
-
 /* To the command, a mount is a link. */
 static void mount(const Invocation *invocation, const Value *word)
 {
     Shell *shell = invocation->shell;
-    Str outside = S("");
-    Str inside = S("");
-    read_mount(word->text, &outside, &inside);
-    if (outside.len && path_is_absolute(inside))
+    Mount given = mount_read(word->text);
+    if (given.outside.len && path_is_absolute(given.inside))
         shell_emit(
             shell,
-            (Effect){EFFECT_LINK, .verb = invocation->verb, .remote = true,
-                     .source = files_path(shell, value_text(shell->arena, outside, word->trace)),
-                     .target = files_path(shell, value_text(shell->arena, inside, NULL))});
+            (Effect){EFFECT_LINK, .verb = invocation->verb, .tie = given.tie, .remote = true,
+                     .source =
+                         files_path(shell, value_text(shell->arena, given.outside, word->trace)),
+                     .target = files_path(shell, value_text(shell->arena, given.inside, NULL))});
 }
 
 static void prepare(const Invocation *invocation)

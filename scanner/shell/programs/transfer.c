@@ -47,9 +47,10 @@ static void aim_link(Transfer *t, const Value *source)
         (!never_folder && !str_eq(name, target_name) && files_is_folder(shell, t->target)))
         t->effect.target =
             value_join_path(shell->arena, t->effect.target, value_text(shell->arena, name, NULL));
+    bool is_symbolic = invocation_names(t->invocation, "-s --symbolic --symbolic-link");
+    t->effect.tie = is_symbolic ? TIE_SYMBOLIC : TIE_HARD;
     /* A symbolic link's path starts at the link's own folder. */
-    if (invocation_names(t->invocation, "-s --symbolic") &&
-        !invocation_names(t->invocation, "-r --relative"))
+    if (is_symbolic && !invocation_names(t->invocation, "-r --relative"))
         t->effect.source = world_path(
             shell->machine, value_map(shell->arena, t->effect.target, files_dirname), source);
 }

@@ -107,13 +107,18 @@ const Value *do_link(Interp *in, const Operands *op)
     /* A text's replace(old, new) is no Path's replace(target). */
     if (!op->from || !op->to || (op->rule->from.is_receiver && op->call->arguments.len > 1))
         return NULL;
-    EffectKind kind = op->rule->does == DOES_LINK ? EFFECT_LINK : EFFECT_MOVE;
+    EffectKind kind = op->rule->does == DOES_MOVE ? EFFECT_MOVE : EFFECT_LINK;
+    Tie tie = op->rule->does == DOES_HARD_LINK ? TIE_HARD : TIE_SYMBOLIC;
     const Value *source = path_at(in, op->from), *target = path_at(in, op->to);
     if (kind == EFFECT_MOVE) {
         note_blind_write(in, world_written(in->machine, source), target);
         rename_yielded(in, target);
     }
-    emit(in, (Effect){.verb = verb_of(op->call), .kind = kind, .source = source, .target = target});
+    emit(in, (Effect){.verb = verb_of(op->call),
+                      .kind = kind,
+                      .source = source,
+                      .target = target,
+                      .tie = tie});
     return value_unknown();
 }
 

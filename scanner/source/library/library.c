@@ -86,6 +86,7 @@ static Doing *const actions[DOES_COUNT] = {
     [DOES_COPY] = do_copy,
     [DOES_COPY_TREE] = do_copy,
     [DOES_LINK] = do_link,
+    [DOES_HARD_LINK] = do_link,
     [DOES_MOVE] = do_link,
     [DOES_READ] = do_read,
     [DOES_WRITE] = do_write,
