@@ -32,6 +32,7 @@
 #define LIMIT_ALTERNATIVES 24         /* of one value; those that name a store are kept first */
 #define LIMIT_BUILT_TEXT ((size_t)256 << 10) /* a text grown by joining; the rest is a hole */
 #define LIMIT_TRACE_STEPS 16
+#define LIMIT_TRACE_VISITS 256 /* steps of a trace that are walked to place and show a finding */
 
 /* A worker's stack: enough for the deepest nesting above, under the sanitizers too. */
 #define THREAD_STACK_BYTES (16 * MIB)

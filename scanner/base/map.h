@@ -16,6 +16,12 @@ typedef struct {
     size_t slot_count;
 } Map;
 
+/* A key that holds a copy of some pointers or numbers. */
+static inline Str map_key(Arena *arena, const void *bytes, size_t size)
+{
+    return str_copy(arena, (Str){bytes, size});
+}
+
 /* NULL when the key is absent. */
 void *map_get(const Map *map, Str key);
 

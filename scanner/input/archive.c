@@ -225,18 +225,24 @@ static void prefix_path(Arena *arena, Str archive, Str *member)
     *member = str_format(arena, "%.*s!%.*s", STR_ARG(archive), STR_ARG(*member));
 }
 
+static void prefix_findings(Arena *arena, Str archive, FindingList findings)
+{
+    for (size_t i = 0; i < findings.len; i++) {
+        Finding *finding = &findings.items[i];
+        prefix_path(arena, archive, &finding->file);
+        for (size_t step = 0; step < finding->trace.len; step++)
+            prefix_path(arena, archive, &finding->trace.items[step].file);
+    }
+}
+
 static void analyse_bundle(Archive *archive)
 {
     Unpacking *whole = archive->whole;
     Arena arena = {0};
     Results found = {0};
     bundle_analyse(&archive->bundle, &arena, whole->scan->catalog, whole->jobs, &found);
-    for (size_t i = 0; i < found.findings.len; i++) {
-        Finding *finding = &found.findings.items[i];
-        prefix_path(&arena, archive->path, &finding->file);
-        for (size_t step = 0; step < finding->trace.len; step++)
-            prefix_path(&arena, archive->path, &finding->trace.items[step].file);
-    }
+    prefix_findings(&arena, archive->path, found.findings);
+    prefix_findings(&arena, archive->path, found.warnings);
     for (size_t i = 0; i < found.notices.len; i++)
         prefix_path(&arena, archive->path, &found.notices.items[i].file);
     results_add(whole->arena, whole->results, &found);

@@ -16,10 +16,10 @@
 enum { COMMITS_AT_ONCE = 256, BLOBS_AT_ONCE = 256 };
 
 typedef struct {
-    GitFile first; /* where it was first seen */
-    size_t age;    /* how many blobs were seen before it */
-    bool wanted;   /* some file of this shard has held it */
-    FindingList findings;
+    GitFile first;        /* where it was first seen */
+    size_t age;           /* how many blobs were seen before it */
+    bool wanted;          /* some file of this shard has held it */
+    FindingList findings; /* and warnings */
 } Blob;
 
 /* One file of one commit. */
@@ -27,7 +27,7 @@ typedef struct {
     Str path;
     Blob *blob;
     bool first;
-} Sighting;
+} Version;
 
 typedef struct {
     Scan *scan;
@@ -35,7 +35,7 @@ typedef struct {
     StrList commits;
     GitFiles *brought; /* by piece of the commits */
     Map blobs;         /* from blob_key() to a Blob */
-    VEC(Sighting) sightings;
+    VEC(Version) versions;
     VEC(Blob *) wanted;
 
     pthread_mutex_t lock; /* over the arena and the error, while threads run */
@@ -75,7 +75,7 @@ static Str blob_key(Arena *arena, const GitFile *file)
     return str_concat(arena, file->blob, str_from(language_name(language_of_name(file->path))));
 }
 
-static void add_sighting(History *history, const GitFile *file)
+static void add_version(History *history, const GitFile *file)
 {
     Arena *arena = &history->arena;
     size_t age = history->blobs.entries.len;
@@ -87,7 +87,7 @@ static void add_sighting(History *history, const GitFile *file)
     *slot = blob;
     if (!scan_shard_has(history->scan, file->path))
         return;
-    VEC_PUSH(arena, &history->sightings, (Sighting){file->path, blob, first});
+    VEC_PUSH(arena, &history->versions, (Version){file->path, blob, first});
     if (!blob->wanted)
         VEC_PUSH(arena, &history->wanted, blob);
     blob->wanted = true;
@@ -133,6 +133,8 @@ static void visit_blob(void *context, const GitFile *file, Str text, const char 
     History *history = batch->history;
     Results results = analyse_blob(&batch->scratch, history->scan, file->path, text, failure);
     results_sort(&results);
+    for (size_t i = 0; i < results.warnings.len; i++)
+        VEC_PUSH(&batch->scratch, &results.findings, results.warnings.items[i]);
     if (results.findings.len) {
         Results kept = {0};
         pthread_mutex_lock(&history->lock);
@@ -140,7 +142,7 @@ static void visit_blob(void *context, const GitFile *file, Str text, const char 
         pthread_mutex_unlock(&history->lock);
         batch->blobs[file - batch->files]->findings = kept.findings;
     }
-    results.findings.len = 0;
+    results.findings.len = results.warnings.len = 0;
     for (size_t i = 0; i < results.notices.len; i++) {
         Str *message = &results.notices.items[i].message;
         *message = str_format(&batch->scratch, "%.*s (in commit %.12s)", STR_ARG(*message),
@@ -164,22 +166,25 @@ static void read_blobs(void *context, size_t first, size_t end)
 
 /* A blob that turns up under a second name was renamed or copied, and brings nothing new. Its
  * findings are still noted for that name, so that the next edit there does not bring them. */
-static void report_sighting(History *history, Map *seen, const Sighting *sighting)
+static void report_version(History *history, Map *seen, const Version *version)
 {
     Arena *arena = &history->arena;
-    const Blob *blob = sighting->blob;
+    const Blob *blob = version->blob;
     FindingList moved = {0};
     for (size_t i = 0; i < blob->findings.len; i++) {
         Finding finding = blob->findings.items[i];
         finding.file =
-            str_concat(arena, sighting->path, str_skip(finding.file, blob->first.path.len));
+            str_concat(arena, version->path, str_skip(finding.file, blob->first.path.len));
         finding.commit = blob->first.commit;
         VEC_PUSH(arena, &moved, finding);
     }
     StrList prints = fingerprints(arena, moved);
+    Results brought = {0};
     for (size_t i = 0; i < moved.len; i++)
-        if (map_add(arena, seen, prints.items[i]) && sighting->first)
-            scan_add(history->scan, &(Results){.findings = {&moved.items[i], 1, 1}});
+        if (map_add(arena, seen, prints.items[i]) && version->first)
+            VEC_PUSH(arena, results_list(&brought, moved.items[i].kind), moved.items[i]);
+    if (moved.len)
+        scan_add(history->scan, &brought);
 }
 
 static void read_history(History *history)
@@ -191,15 +196,15 @@ static void read_history(History *history)
 
     for (size_t piece = 0; piece < pieces; piece++)
         for (size_t i = 0; i < history->brought[piece].len; i++)
-            add_sighting(history, &history->brought[piece].items[i]);
+            add_version(history, &history->brought[piece].items[i]);
 
     if (history->wanted.len)
         qsort(history->wanted.items, history->wanted.len, sizeof(Blob *), compare_for_reading);
     scan_in_pieces(jobs, history->wanted.len, BLOBS_AT_ONCE, read_blobs, history);
 
     Map seen = {0};
-    for (size_t i = 0; i < history->sightings.len; i++)
-        report_sighting(history, &seen, &history->sightings.items[i]);
+    for (size_t i = 0; i < history->versions.len; i++)
+        report_version(history, &seen, &history->versions.items[i]);
 }
 
 bool history_scan(Scan *scan, Repository *repository, Str range, Error *error)

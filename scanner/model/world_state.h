@@ -2,6 +2,7 @@
 #ifndef TAMA_MODEL_WORLD_STATE_H
 #define TAMA_MODEL_WORLD_STATE_H
 
+#include "scanner/model/loss.h"
 #include "scanner/model/world.h"
 
 struct World {
@@ -12,6 +13,7 @@ struct World {
     Map located;      /* the same, by the path alone */
     Map leading;      /* text -> bool */
     WorldFile *draft; /* the file last written under a name that is wholly unknown */
+    LossList losses;
     bool has_links;
     bool knows_host;
 };

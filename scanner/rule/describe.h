@@ -1,12 +1,17 @@
-/* Turns sightings into findings: where each belongs, and the steps that led to it. */
+/* Describes a sighting for a reader: its statement, and the steps that led to it. */
 #ifndef TAMA_RULE_DESCRIBE_H
 #define TAMA_RULE_DESCRIBE_H
 
-#include "scanner/rule/copies.h"
-#include "scanner/rule/finding.h"
+#include "scanner/rule/sighting.h"
 
-/* Adds one finding per statement and store. */
-void describe_sightings(Arena *arena, SightingList sightings, FindingList *findings);
+/* Set `arena`, and leave the rest zeroed. */
+typedef struct {
+    Arena *arena;
+    Map positions; /* for each source, the line and column at regular offsets */
+} Describer;
+
+/* `place` is the statement to blame, in a real file. */
+Finding describe_sighting(Describer *d, const Sighting *sighting, Place place);
 
 /* The places of a trace in real files, from the store's name on. A long one loses its middle. */
 typedef VEC(Place) PlaceList;

@@ -4,9 +4,10 @@
 #include "scanner/base/limits.h"
 #include "scanner/base/text.h"
 #include "scanner/carrier/carrier.h"
+#include "scanner/model/loss.h"
 #include "scanner/model/world.h"
-#include "scanner/rule/describe.h"
 #include "scanner/rule/floor.h"
+#include "scanner/rule/select.h"
 #include "scanner/shell/shell.h"
 #include "scanner/shell/sql.h"
 #include "scanner/source/source.h"
@@ -106,11 +107,27 @@ static void run_written_scripts(Machine *machine, const Source *writer)
     }
 }
 
+static void sight_losses(Machine *machine, SightingList *sightings)
+{
+    LossList losses = machine_losses(machine);
+    for (size_t i = 0; i < losses.len; i++) {
+        const Loss *loss = &losses.items[i];
+        if (loss->store)
+            VEC_PUSH(machine->arena, sightings,
+                     (Sighting){.kind = WARNING_LOST,
+                                .message = str_from(loss_explanation(loss->cause)),
+                                .place = loss->place,
+                                .store = loss->store,
+                                .trace = loss->trace});
+    }
+}
+
 static void conclude(Evaluation *evaluation, Str name)
 {
     Machine *machine = &evaluation->machine;
     Results *results = &evaluation->reading.results;
-    describe_sightings(machine->arena, evaluation->sightings, &results->findings);
+    sight_losses(machine, &evaluation->sightings);
+    select_findings(machine->arena, evaluation->sightings, results);
     if (machine->too_deep)
         results_add_notice(
             machine->arena, results, NOTICE_ERROR, name,

@@ -2,10 +2,24 @@
 
 #include <stdlib.h>
 
+const char *finding_kind_name(FindingKind kind)
+{
+    static const char *const names[] = {
+        [FINDING_COPY] = "copy",
+        [WARNING_LOST] = "lost",
+        [WARNING_UNREAD] = "unread",
+        [WARNING_UNSAFE_LINK] = "unsafe-link",
+        [WARNING_READ_ONLY_MOUNT] = "read-only-mount",
+        [WARNING_SECRET_INTO_STORE] = "secret-into-store",
+    };
+    return names[kind];
+}
+
 static Finding finding_copy(Arena *arena, const Finding *from)
 {
     Finding finding = *from;
     finding.file = str_copy(arena, from->file);
+    finding.message = str_copy(arena, from->message);
     finding.copy = str_copy(arena, from->copy);
     finding.statement = str_copy(arena, from->statement);
     finding.allowed = str_copy(arena, from->allowed);
@@ -30,6 +44,8 @@ void results_add(Arena *arena, Results *results, const Results *from)
 {
     for (size_t i = 0; i < from->findings.len; i++)
         VEC_PUSH(arena, &results->findings, finding_copy(arena, &from->findings.items[i]));
+    for (size_t i = 0; i < from->warnings.len; i++)
+        VEC_PUSH(arena, &results->warnings, finding_copy(arena, &from->warnings.items[i]));
     for (size_t i = 0; i < from->notices.len; i++) {
         Notice notice = from->notices.items[i];
         results_add_notice(arena, results, notice.kind, notice.file, notice.message);
@@ -54,6 +70,7 @@ int finding_compare(const void *left, const void *right)
     order = order ? order : compare_numbers(a->line, b->line);
     order = order ? order : compare_numbers(a->column, b->column);
     order = order ? order : str_compare(a->store->id, b->store->id);
+    order = order ? order : compare_numbers(a->kind, b->kind);
     return order ? order : str_compare(a->commit, b->commit);
 }
 
@@ -66,6 +83,7 @@ static int compare_findings(const void *left, const void *right)
     int order = finding_compare(a, b);
     order = order ? order : compare_numbers(a->trace.len, b->trace.len);
     order = order ? order : str_compare(a->copy, b->copy);
+    order = order ? order : str_compare(a->message, b->message);
     for (size_t i = 0; !order && i < a->trace.len; i++) {
         order = str_compare(a->trace.items[i].file, b->trace.items[i].file);
         order = order ? order : compare_numbers(a->trace.items[i].line, b->trace.items[i].line);
@@ -99,6 +117,8 @@ static size_t sort_unique(void *items, size_t len, size_t size, Comparison *orde
 void results_sort(Results *results)
 {
     results->findings.len = sort_unique(results->findings.items, results->findings.len,
+                                        sizeof(Finding), compare_findings, finding_compare);
+    results->warnings.len = sort_unique(results->warnings.items, results->warnings.len,
                                         sizeof(Finding), compare_findings, finding_compare);
     results->notices.len = sort_unique(results->notices.items, results->notices.len, sizeof(Notice),
                                        compare_notices, compare_notices);

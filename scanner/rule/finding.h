@@ -11,8 +11,23 @@ typedef struct {
     Str text; /* that line, trimmed */
 } TraceStep;
 
-/* One statement that copies one store. */
+/* All but the first are warnings. */
+typedef enum {
+    FINDING_COPY,
+    WARNING_LOST,
+    WARNING_UNREAD,
+    WARNING_UNSAFE_LINK,
+    WARNING_READ_ONLY_MOUNT,
+    WARNING_SECRET_INTO_STORE,
+} FindingKind;
+
+/* As reports spell it: "copy", "lost", "unsafe-link". */
+const char *finding_kind_name(FindingKind kind);
+
+/* One statement that copies one store, or that earns a warning about it. */
 typedef struct {
+    FindingKind kind;
+    Str message;                                 /* a warning's; for a copy, a remark if any */
     Str file;                                    /* empty for a live command itself */
     unsigned line, column, end_line, end_column; /* from 1, in characters; the end is exclusive */
     Str copy;                                    /* as written: cp, fs::copy */
@@ -38,20 +53,27 @@ typedef struct {
 } Notice;
 
 typedef struct {
-    FindingList findings;
+    FindingList findings; /* the copies */
+    FindingList warnings;
     VEC(Notice) notices;
     size_t files_parsed;
     ParseCount parsed[LANGUAGE_COUNT];
 } Results;
 
+/* The findings or the warnings, whichever holds this kind. */
+static inline FindingList *results_list(Results *results, FindingKind kind)
+{
+    return kind == FINDING_COPY ? &results->findings : &results->warnings;
+}
+
 /* Copies all of `from` into `results`, so that the arena of `from` can go. */
 void results_add(Arena *arena, Results *results, const Results *from);
 void results_add_notice(Arena *arena, Results *results, NoticeKind kind, Str file, Str message);
 
-/* For qsort: by file, line, column, store and commit. */
+/* For qsort: by file, line, column, store, kind and commit. */
 int finding_compare(const void *left, const void *right);
 
-/* Orders findings by file, line, column and store, and notices by file; drops repeats. */
+/* Orders findings and warnings as above, and notices by file; drops repeats. */
 void results_sort(Results *results);
 
 #endif

@@ -10,6 +10,8 @@ enum { DIGITS = 32 };
 static Str identity(Arena *arena, Buf *text, const Finding *finding)
 {
     text->len = 0;
+    if (finding->kind != FINDING_COPY)
+        buf_format(text, "%s ", finding_kind_name(finding->kind));
     buf_format(text, "%zu %.*s %.*s %d ", finding->file.len, STR_ARG(finding->file),
                STR_ARG(finding->store->id), finding->allowed.len > 0);
     for (size_t i = 0; i < finding->statement.len; i++)

@@ -4,9 +4,9 @@
 
 #include "scanner/rule/finding.h"
 
-/* 32 hex digits for each of the sorted findings, all different. They stand for its file, its
- * store and its statement without white space, and for how many of just the same come before it.
- * Moving, indenting or rewrapping a statement changes nothing. */
+/* 32 hex digits for each of the sorted findings, all different. They stand for its kind, file
+ * and store, for its statement without white space, and for how many of just the same come before
+ * it. Moving, indenting or rewrapping a statement changes nothing. */
 StrList fingerprints(Arena *arena, FindingList findings);
 
 #endif

@@ -7,7 +7,7 @@
 #ifndef TAMA_RULE_FLOOR_H
 #define TAMA_RULE_FLOOR_H
 
-#include "scanner/rule/copies.h"
+#include "scanner/rule/sighting.h"
 
 void floor_read(Arena *arena, const Catalog *catalog, const Source *source,
                 SightingList *sightings);

@@ -1,8 +1,8 @@
 #include "tests/unit/support.h"
 
 #include "scanner/base/buf.h"
-#include "scanner/rule/describe.h"
 #include "scanner/rule/floor.h"
+#include "scanner/rule/select.h"
 
 typedef struct {
     const char *name, *text, *findings;
@@ -162,10 +162,11 @@ static void a_marker_needs_a_comment_and_a_reason(void **state)
 static const char *floor_lines(Language language, const char *text)
 {
     SightingList sightings = {0};
-    FindingList findings = {0};
+    Results results = {0};
     floor_read(test_arena(), test_catalog(),
                source_of_file(test_arena(), S("a"), str_from(text), language), &sightings);
-    describe_sightings(test_arena(), sightings, &findings);
+    select_findings(test_arena(), sightings, &results);
+    FindingList findings = results.findings;
     Buf lines = {.arena = test_arena()};
     for (size_t i = 0; i < findings.len; i++)
         buf_format(&lines, "%u ", findings.items[i].line);

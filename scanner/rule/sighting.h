@@ -1,0 +1,28 @@
+/* What the rules note during an evaluation. select.h makes findings and warnings of it. */
+#ifndef TAMA_RULE_SIGHTING_H
+#define TAMA_RULE_SIGHTING_H
+
+#include "scanner/rule/finding.h"
+
+/* A copy of one store, or the cause of a warning about it, as the evaluation met it. */
+typedef struct {
+    FindingKind kind;
+    Str message; /* of a warning */
+    Place place; /* of the copy itself */
+    Str verb;
+    const Store *store;
+    const Step *trace;
+    const Frame *frame;
+    bool is_write;   /* the bytes were read first, and then written */
+    bool is_target;  /* the store is copied onto */
+    bool in_scratch; /* it lies in a throwaway folder */
+
+    /* A write of a store's bytes is withdrawn if the file then replaces that same store. */
+    const Value *written_to;
+    Hole bytes;
+    bool withdrawn;
+} Sighting;
+
+typedef VEC(Sighting) SightingList;
+
+#endif
