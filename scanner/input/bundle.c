@@ -37,7 +37,7 @@ void bundle_analyse(Bundle *bundle, Arena *arena, const Catalog *catalog, size_t
     bundle->snapshot = (Snapshot){list_bundle, read_bundle};
     str_list_sort(&bundle->wanted);
     if (bundle->wanted.len)
-        project_analyse(arena, catalog, &bundle->snapshot, SCOPE_WHOLE, bundle->wanted, jobs,
+        project_analyse(arena, catalog, &bundle->snapshot, EXTENT_WHOLE, bundle->wanted, jobs,
                         results);
     bundle_release(bundle);
 }

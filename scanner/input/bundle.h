@@ -3,7 +3,7 @@
 #define TAMA_INPUT_BUNDLE_H
 
 #include "scanner/base/map.h"
-#include "scanner/rule/project.h"
+#include "scanner/link/project.h"
 
 typedef struct {
     Snapshot snapshot;

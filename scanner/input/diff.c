@@ -214,7 +214,7 @@ bool diff_scan(Scan *scan, const Change *change, Error *error)
     scan_in_pieces(scan->options.jobs, version.changed.len, BLOBS_AT_ONCE, read_changed, &version);
     str_list_sort(&version.selected);
     if (version.selected.len)
-        project_analyse(scan->arena, scan->catalog, &version.snapshot, SCOPE_SELECTED,
+        project_analyse(scan->arena, scan->catalog, &version.snapshot, EXTENT_SELECTED,
                         version.selected, scan->options.jobs, &scan->results);
     bundle_release(&version.kept);
     arena_release(&version.arena);

@@ -11,7 +11,7 @@
 #include "scanner/input/bundle.h"
 #include "scanner/input/sift.h"
 #include "scanner/input/walk.h"
-#include "scanner/rule/project.h"
+#include "scanner/link/project.h"
 
 /* A file may have become a FIFO since it was listed, and opening that must not wait. */
 #define OPEN_FLAGS (O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)
@@ -151,11 +151,11 @@ static bool read_tree(Snapshot *snapshot, Arena *arena, Str path, Str *text, Err
     return ok;
 }
 
-static void analyse(Scan *scan, Scope scope, StrList paths, StrList folders, size_t levels)
+static void analyse(Scan *scan, Extent extent, StrList paths, StrList folders, size_t levels)
 {
     Tree tree = {{list_tree, read_tree}, scan, folders, levels};
     if (paths.len)
-        project_analyse(scan->arena, scan->catalog, &tree.snapshot, scope, paths,
+        project_analyse(scan->arena, scan->catalog, &tree.snapshot, extent, paths,
                         scan->options.jobs, &scan->results);
 }
 
@@ -203,7 +203,7 @@ void tree_scan_folders(Scan *scan, StrList folders)
         scan_cover(scan, folders.items[i]);
     StrList archives = {0};
     WalkPlan plan = {.folders = folders, .visit = gather_wanted};
-    analyse(scan, SCOPE_WHOLE, gather(scan->arena, scan, plan, &archives), folders, 0);
+    analyse(scan, EXTENT_WHOLE, gather(scan->arena, scan, plan, &archives), folders, 0);
     scan_archives(scan, archives);
 }
 
@@ -228,7 +228,7 @@ void tree_scan_files(Scan *scan, StrList files, size_t levels)
         }
     }
     str_list_sort(&sources);
-    analyse(scan, SCOPE_SELECTED, sources, (StrList){&(Str){"", 0}, 1, 1}, levels);
+    analyse(scan, EXTENT_SELECTED, sources, (StrList){&(Str){"", 0}, 1, 1}, levels);
     scan_archives(scan, archives);
 }
 

@@ -1,4 +1,4 @@
-/* The engine's front door, for one text at a time. See project.h for files read together. */
+/* The engine's front door, for one text at a time. See link/project.h for files read together. */
 #ifndef TAMA_RULE_ANALYSE_H
 #define TAMA_RULE_ANALYSE_H
 

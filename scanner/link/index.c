@@ -1,10 +1,10 @@
-#include "scanner/rule/index.h"
+#include "scanner/link/index.h"
 
 #include <pthread.h>
 
 #include "scanner/base/limits.h"
 #include "scanner/base/path.h"
-#include "scanner/rule/definitions.h"
+#include "scanner/link/definitions.h"
 
 typedef struct {
     Arena arena;

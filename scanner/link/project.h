@@ -1,6 +1,6 @@
 /* Files read together, so that names resolve from one to another. */
-#ifndef TAMA_RULE_PROJECT_H
-#define TAMA_RULE_PROJECT_H
+#ifndef TAMA_LINK_PROJECT_H
+#define TAMA_LINK_PROJECT_H
 
 #include "scanner/rule/finding.h"
 
@@ -19,15 +19,15 @@ struct Snapshot {
 typedef enum {
     /* `paths` are the snapshot's files that passed the prefilter. Others that use their names
      * are found and read too. */
-    SCOPE_WHOLE,
+    EXTENT_WHOLE,
     /* `paths` are the only files to report on, and were not prefiltered. What they import is
      * read for its names. */
-    SCOPE_SELECTED,
-} Scope;
+    EXTENT_SELECTED,
+} Extent;
 
 /* Adds to `results`, in `arena`, the same for any number of `jobs`. A file among `paths` that
  * cannot be read gets a NOTICE_ERROR. */
-void project_analyse(Arena *arena, const Catalog *catalog, Snapshot *snapshot, Scope scope,
+void project_analyse(Arena *arena, const Catalog *catalog, Snapshot *snapshot, Extent extent,
                      StrList paths, size_t jobs, Results *results);
 
 #endif

@@ -1,9 +1,9 @@
 /* The leads (source/linker.h) that a project's files have offered, and the Linker through which
  * one file's evaluation asks about them and offers its own. */
-#ifndef TAMA_RULE_LEADS_H
-#define TAMA_RULE_LEADS_H
+#ifndef TAMA_LINK_LEADS_H
+#define TAMA_LINK_LEADS_H
 
-#include "scanner/rule/resolve.h"
+#include "scanner/link/resolve.h"
 
 typedef struct {
     Str name, key;

@@ -1,11 +1,11 @@
 /* Every language resolves imports in its own way, and each build tool adds aliases. Instead of
  * modelling them, we find the files that define the name, and take the one whose path agrees best
  * with what the import spells and lies nearest to the importer. */
-#include "scanner/rule/resolve.h"
+#include "scanner/link/resolve.h"
 
 #include "scanner/base/path.h"
+#include "scanner/link/definitions.h"
 #include "scanner/model/evidence.h"
-#include "scanner/rule/definitions.h"
 
 enum {
     MOST_NAMESAKES = 4,

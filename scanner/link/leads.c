@@ -1,4 +1,4 @@
-#include "scanner/rule/leads.h"
+#include "scanner/link/leads.h"
 
 #include "scanner/base/path.h"
 #include "scanner/model/locate.h"

@@ -1,4 +1,4 @@
-#include "scanner/rule/definitions.h"
+#include "scanner/link/definitions.h"
 
 enum { LONGEST_LINE = 400 };
 

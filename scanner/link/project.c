@@ -8,15 +8,15 @@
  *
  * The known leads only change between rounds, so no result depends on the order of threads. A tree
  * that offers no lead ends after one round, and is never even listed. */
-#include "scanner/rule/project.h"
+#include "scanner/link/project.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 
 #include "scanner/base/parallel.h"
 #include "scanner/base/text.h"
+#include "scanner/link/leads.h"
 #include "scanner/rule/evaluation.h"
-#include "scanner/rule/leads.h"
 #include "scanner/rule/prefilter.h"
 
 enum { MOST_ROUNDS = 4, IMPORT_DEPTH = 2, MOST_IMPORTS = 4096 };
@@ -32,10 +32,10 @@ typedef struct {
     const Catalog *catalog;
     Snapshot *snapshot;
     Index *index;
-    Scope scope;
+    Extent extent;
     size_t jobs;
     Map selected;    /* a set of paths */
-    StrList related; /* for SCOPE_SELECTED: those and what they import */
+    StrList related; /* for EXTENT_SELECTED: those and what they import */
     Leads leads[LANGUAGE_COUNT];
 
     pthread_mutex_t lock; /* on the two below */
@@ -171,7 +171,8 @@ static void plan_round(Project *project, Round *round)
     }
     if (!has_keys[LANGUAGE_NONE])
         return;
-    StrList paths = project->scope == SCOPE_WHOLE ? index_paths(project->index) : project->related;
+    StrList paths =
+        project->extent == EXTENT_WHOLE ? index_paths(project->index) : project->related;
     for (size_t i = 0; i < paths.len; i++) {
         Language language = language_of_name(paths.items[i]);
         if (has_keys[language == LANGUAGE_NONE ? language : family_of(language)])
@@ -217,7 +218,7 @@ static void report(Project *project, Arena *arena, Results *results)
     for (size_t i = 0; i < project->files.entries.len; i++) {
         MapEntry entry = project->files.entries.items[i];
         Results found = ((FileRecord *)entry.value)->results;
-        if (project->scope == SCOPE_SELECTED) {
+        if (project->extent == EXTENT_SELECTED) {
             if (!map_get(&project->selected, entry.key))
                 continue;
             size_t kept = 0;
@@ -231,13 +232,13 @@ static void report(Project *project, Arena *arena, Results *results)
     results_sort(results);
 }
 
-void project_analyse(Arena *arena, const Catalog *catalog, Snapshot *snapshot, Scope scope,
+void project_analyse(Arena *arena, const Catalog *catalog, Snapshot *snapshot, Extent extent,
                      StrList paths, size_t jobs, Results *results)
 {
     Project project = {.catalog = catalog,
                        .snapshot = snapshot,
                        .index = index_new(snapshot),
-                       .scope = scope,
+                       .extent = extent,
                        .jobs = jobs};
     pthread_mutex_init(&project.lock, NULL);
     for (size_t i = 0; i < paths.len; i++)
@@ -245,7 +246,7 @@ void project_analyse(Arena *arena, const Catalog *catalog, Snapshot *snapshot, S
             VEC_PUSH(&project.arena, &project.related, paths.items[i]);
 
     Round first = {.project = &project};
-    if (scope == SCOPE_SELECTED) {
+    if (extent == EXTENT_SELECTED) {
         add_imports(&project);
         const Prefilter *filter = prefilter_new(&project.arena, catalog->names);
         for (Language family = 0; family < LANGUAGE_COUNT; family++)

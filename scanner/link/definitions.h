@@ -1,7 +1,7 @@
 /* The names that a file defines, read off the starts of its lines without parsing it.
  * It errs towards too many: it only chooses which files are worth parsing for a name. */
-#ifndef TAMA_RULE_DEFINITIONS_H
-#define TAMA_RULE_DEFINITIONS_H
+#ifndef TAMA_LINK_DEFINITIONS_H
+#define TAMA_LINK_DEFINITIONS_H
 
 #include "scanner/model/source.h"
 

@@ -1,9 +1,9 @@
 /* A snapshot's files, by name and by what they define. Everything is read on first use and then
  * kept. Any thread may ask; answers do not depend on who asked first. */
-#ifndef TAMA_RULE_INDEX_H
-#define TAMA_RULE_INDEX_H
+#ifndef TAMA_LINK_INDEX_H
+#define TAMA_LINK_INDEX_H
 
-#include "scanner/rule/project.h"
+#include "scanner/link/project.h"
 #include "scanner/source/syntax/tree.h"
 
 typedef struct Index Index;

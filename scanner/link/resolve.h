@@ -1,8 +1,8 @@
 /* Which file of a project an import or a name means. */
-#ifndef TAMA_RULE_RESOLVE_H
-#define TAMA_RULE_RESOLVE_H
+#ifndef TAMA_LINK_RESOLVE_H
+#define TAMA_LINK_RESOLVE_H
 
-#include "scanner/rule/index.h"
+#include "scanner/link/index.h"
 #include "scanner/source/linker.h"
 
 /* As Linker.find, and as Machine.find_file. */
