@@ -69,11 +69,74 @@ static const char *const does_names[DOES_COUNT] = {
     [DOES_DEFINE] = "define",
     [DOES_PROGRAM] = "program",
     [DOES_SETTING] = "setting",
+    [DOES_PROGRAM_LABEL] = "program-label",
+    [DOES_ARGUMENTS_LABEL] = "arguments-label",
+    [DOES_FOLDER_LABEL] = "folder-label",
+    [DOES_INPUT_LABEL] = "input-label",
+    [DOES_OUTPUT_LABEL] = "output-label",
+    [DOES_ENVIRONMENT_LABEL] = "environment-label",
+    [DOES_WRITE_FLAG] = "write-flag",
+    [DOES_TERMINAL] = "terminal",
+    [DOES_BUFFER_TYPE] = "buffer-type",
+    [DOES_SAME] = "same",
+    [DOES_OTHERWISE] = "otherwise",
+    [DOES_UNRELATED] = "unrelated",
+    [DOES_NOTHING] = "nothing",
+    [DOES_REPLACE] = "replace",
+    [DOES_APPEND] = "append",
+    [DOES_STARTS] = "starts",
+    [DOES_ENDS] = "ends",
+    [DOES_MATCHES] = "matches",
+    [DOES_MATCHES_GLOB] = "matches-glob",
+    [DOES_IS_FOLDER] = "is-folder",
+    [DOES_GLUE] = "glue",
+    [DOES_SPLIT] = "split",
+    [DOES_PERCENT_FORMAT] = "percent-format",
+    [DOES_BRACE_FORMAT] = "brace-format",
+    [DOES_PRINT] = "print",
+    [DOES_MAP] = "map",
+    [DOES_FLAT_MAP] = "flat-map",
+    [DOES_THEN] = "then",
+    [DOES_FILTER] = "filter",
+    [DOES_REJECT] = "reject",
+    [DOES_FIND] = "find",
+    [DOES_FIRST] = "first",
+    [DOES_LAST] = "last",
+    [DOES_ITEM] = "item",
+    [DOES_ANY] = "any",
+    [DOES_ALL] = "all",
+    [DOES_CONTAINS] = "contains",
+    [DOES_POSITION] = "position",
+    [DOES_PUSH] = "push",
+    [DOES_EXTEND] = "extend",
+    [DOES_CHAIN] = "chain",
+    [DOES_REMOVE] = "remove",
+    [DOES_ZIP] = "zip",
+    [DOES_FOLD] = "fold",
+    [DOES_SLICE] = "slice",
+    [DOES_COLLECT] = "collect",
+    [DOES_ENTRIES] = "entries",
+    [DOES_KEYS] = "keys",
+    [DOES_VALUES] = "values",
+    [DOES_GET] = "get",
+    [DOES_DIG] = "dig",
+    [DOES_PICK] = "pick",
+    [DOES_SET] = "set",
+    [DOES_SET_DEFAULT] = "set-default",
+    [DOES_TAKE] = "take",
+    [DOES_UPDATE] = "update",
+    [DOES_MERGE] = "merge",
 };
 
 static const char *const receiver_names[ON_COUNT] = {
     [ON_ANYTHING] = "anything", [ON_TEXT] = "text",       [ON_ARCHIVE] = "archive",
-    [ON_DATABASE] = "database", [ON_COMMAND] = "command",
+    [ON_DATABASE] = "database", [ON_COMMAND] = "command", [ON_ENVIRONMENT] = "environment",
+};
+
+/* In the order of their bits. */
+static const char *const trait_names[] = {
+    "adds", "bare", "restarts", "hidden", "entries", "ignores", "paths",    "buffers", "formats",
+    "line", "runs", "camel",    "lazy",   "start",   "whole",   "captures", "new",     "unit",
 };
 
 CallTable *calls_deferred(Arena *arena, Str section)
@@ -147,6 +210,20 @@ static bool read_languages(const Json *json, unsigned *languages, Error *error)
     return true;
 }
 
+static bool read_traits(const Json *json, unsigned *traits, Error *error)
+{
+    Str words = json_string(json);
+    if (json && words.len == 0)
+        return fail(error, "\"traits\" must be a string of words");
+    for (Str word; str_next(&words, ' ', &word);) {
+        size_t bit = index_of(word, trait_names, COUNT_OF(trait_names));
+        if (bit == COUNT_OF(trait_names))
+            return fail(error, "unknown trait \"%.*s\"", STR_ARG(word));
+        *traits |= 1U << bit;
+    }
+    return true;
+}
+
 static void add_name(Arena *arena, CallTable *table, const CallRule *rule, Str written)
 {
     size_t dot = str_find_last_byte(written, '.');
@@ -164,7 +241,8 @@ static const Json *first_line_of_names(const Json *entry)
 
 static bool add_rule(Arena *arena, CallTable *table, const Json *entry, Error *error)
 {
-    const char *unknown = json_unknown_key(entry, "names does in on from to with under folder");
+    const char *unknown =
+        json_unknown_key(entry, "names does in on from to with under folder traits");
     if (unknown)
         return fail(error, "unknown key \"%s\"", unknown);
     CallRule *rule = NEW(arena, CallRule);
@@ -175,8 +253,9 @@ static bool add_rule(Arena *arena, CallTable *table, const Json *entry, Error *e
     const Json *on = json_get(entry, "on");
     rule->on = on ? (Receiver)index_of(json_string(on), receiver_names, ON_COUNT) : ON_ANYTHING;
     if (rule->on == ON_COUNT)
-        return fail(error, "\"on\" must be text, archive, database or command");
+        return fail(error, "\"on\" must be text, archive, database, command or environment");
     if (!read_languages(json_get(entry, "in"), &rule->languages, error) ||
+        !read_traits(json_get(entry, "traits"), &rule->traits, error) ||
         !read_operand(arena, entry, "from", &rule->from, error) ||
         !read_operand(arena, entry, "to", &rule->to, error) ||
         !read_operand(arena, entry, "with", &rule->with, error) ||

@@ -65,11 +65,107 @@ typedef enum {
     DOES_DEFINE,
     DOES_PROGRAM,
     DOES_SETTING,
+
+    /* Names that are looked up, and never called. */
+    DOES_PROGRAM_LABEL,
+    DOES_ARGUMENTS_LABEL,
+    DOES_FOLDER_LABEL,
+    DOES_INPUT_LABEL,
+    DOES_OUTPUT_LABEL,
+    DOES_ENVIRONMENT_LABEL,
+    DOES_WRITE_FLAG,
+    DOES_TERMINAL,
+    DOES_BUFFER_TYPE,
+
+    /* The languages' own methods, which are tried after all the above. */
+    DOES_SAME,
+    DOES_OTHERWISE,
+    DOES_UNRELATED,
+    DOES_NOTHING,
+    DOES_REPLACE,
+    DOES_APPEND,
+    DOES_STARTS,
+    DOES_ENDS,
+    DOES_MATCHES,
+    DOES_MATCHES_GLOB,
+    DOES_IS_FOLDER,
+    DOES_GLUE,
+    DOES_SPLIT,
+    DOES_PERCENT_FORMAT,
+    DOES_BRACE_FORMAT,
+    DOES_PRINT,
+    DOES_MAP,
+    DOES_FLAT_MAP,
+    DOES_THEN,
+    DOES_FILTER,
+    DOES_REJECT,
+    DOES_FIND,
+    DOES_FIRST,
+    DOES_LAST,
+    DOES_ITEM,
+    DOES_ANY,
+    DOES_ALL,
+    DOES_CONTAINS,
+    DOES_POSITION,
+    DOES_PUSH,
+    DOES_EXTEND,
+    DOES_CHAIN,
+    DOES_REMOVE,
+    DOES_ZIP,
+    DOES_FOLD,
+    DOES_SLICE,
+    DOES_COLLECT,
+    DOES_ENTRIES,
+    DOES_KEYS,
+    DOES_VALUES,
+    DOES_GET,
+    DOES_DIG,
+    DOES_PICK,
+    DOES_SET,
+    DOES_SET_DEFAULT,
+    DOES_TAKE,
+    DOES_UPDATE,
+    DOES_MERGE,
     DOES_COUNT,
 } Does;
 
+static inline bool does_is_method(Does does)
+{
+    return does >= DOES_SAME;
+}
+
+/* How a call differs from others that do the same. */
+typedef enum {
+    CALL_ADDS = 1 << 0, /* write: after what the file holds. with-extension: after the old one */
+    CALL_BARE = 1 << 1, /* an extension is spelled without its dot */
+    CALL_RESTARTS = 1 << 2, /* join: an absolute part starts the path again */
+    CALL_HIDDEN = 1 << 3,   /* glob: it sees names that start with a dot, unasked */
+    CALL_ENTRIES = 1 << 4,  /* a listing: its callback is given a path and then an entry */
+    CALL_IGNORES = 1 << 5,  /* copy-tree: its filter answers with the names to leave out */
+    CALL_PATHS = 1 << 6,    /* stream: its source may be a path. append: it joins paths */
+    CALL_BUFFERS = 1 << 7,  /* stream: its target may be a buffer of text */
+    CALL_FORMATS = 1 << 8,  /* stream: the argument before the source is a format */
+    CALL_LINE = 1 << 9,     /* stream: it ends what it writes with a newline */
+    CALL_RUNS = 1 << 10,    /* command: it may be run out of sight, so it is run where it is made */
+    CALL_CAMEL = 1 << 11,   /* option: --creds-file is read as credsFile */
+    CALL_LAZY = 1 << 12,    /* otherwise: its argument is a function that gives the value */
+    CALL_START = 1 << 13,   /* matches: the pattern is held to the start of the text */
+    CALL_WHOLE = 1 << 14,   /* matches: and to its end */
+    CALL_CAPTURES = 1 << 15, /* brace-format: {name} reads a variable */
+    CALL_NEW = 1 << 16,      /* push: it gives a new list, and leaves the old one */
+    CALL_UNIT = 1 << 17,     /* map: an empty list is the unit value, of which there is one */
+} CallTrait;
+
 /* What a method's receiver must be. */
-typedef enum { ON_ANYTHING, ON_TEXT, ON_ARCHIVE, ON_DATABASE, ON_COMMAND, ON_COUNT } Receiver;
+typedef enum {
+    ON_ANYTHING,
+    ON_TEXT,
+    ON_ARCHIVE,
+    ON_DATABASE,
+    ON_COMMAND,
+    ON_ENVIRONMENT,
+    ON_COUNT
+} Receiver;
 
 /* Where a call takes one of its operands from. */
 typedef struct {
@@ -81,6 +177,7 @@ typedef struct {
 typedef struct {
     Does does;
     Receiver on;
+    unsigned traits;    /* of CallTrait */
     unsigned languages; /* a bit per Language */
     Operand from, to, with;
     Operand under; /* the folder that the call's relative paths start from */

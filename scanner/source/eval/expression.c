@@ -194,6 +194,8 @@ static const Value *evaluate_binary(Interp *in, Scope *scope, const Node *node)
         return added(in, left, right);
     if (str_is(mark, "|") && is_bytes(left))
         return left;
+    if (str_is(mark, "|") && object_of(right, OBJECT_SYMBOL)) /* a set of flags */
+        return value_either(in->arena, left, right);
     if (str_is(mark, "-") && left->kind == VALUE_LIST)
         return subtracted(in, left, right);
     if (str_is(mark, "/") && dialect_in(scope)->slash_joins_paths)

@@ -196,11 +196,6 @@ static inline const Dialect *dialect_in(const Scope *scope)
     return scope->module->tree->dialect;
 }
 
-static inline bool scope_speaks(const Scope *scope, unsigned dialects)
-{
-    return (dialect_in(scope)->bit & dialects) != 0;
-}
-
 static inline Place place_of(const Scope *scope, const Node *node)
 {
     return (Place){scope->module->tree->source, node->start, node->end};

@@ -26,12 +26,12 @@ static bool lets_through(const CodeFilter *f, Str path)
         return test_text(in, TEST_GLOB, name, patterns->value) != TRUTH_YES;
     if (!object_of(f->op->with, OBJECT_FUNCTION))
         return true;
-    if (!scope_speaks(scope, PY) || f->op->rule->on == ON_ARCHIVE) {
+    if (!has_trait(f->op, CALL_IGNORES)) {
         const Value *answer =
             call_back(in, scope, f->op->with, value_text(in->arena, path, f->trace), NULL);
         return truth_of(answer) != TRUTH_NO && !object_of(answer, OBJECT_NIL);
     }
-    /* Python's is given a folder and its names, and answers with those to leave out. */
+    /* This kind is given a folder and its names, and answers with those to leave out. */
     ValueList names = {0};
     VEC_PUSH(in->arena, &names, name);
     const Value *ignored =
@@ -128,8 +128,9 @@ const Value *hand_over(Interp *in, const Operands *op, const Value *result)
     if (!callback)
         return result;
     Scope *scope = op->call->scope;
-    return scope_speaks(scope, JS) ? call_back(in, scope, callback, nil_value(), result)
-                                   : call_back(in, scope, callback, result, NULL);
+    return dialect_in(scope)->callbacks_take_errors
+               ? call_back(in, scope, callback, nil_value(), result)
+               : call_back(in, scope, callback, result, NULL);
 }
 
 const Value *do_input(Interp *in, const Operands *op)
@@ -167,29 +168,35 @@ const Value *do_create(Interp *in, const Operands *op)
         handle_for(in, op->rule->does == DOES_ARCHIVE ? OBJECT_ARCHIVE : OBJECT_WRITER, op->to));
 }
 
-/* A mode is a string of letters, or flags whose names say what they are for. */
-static bool opens_for_writing(const Operands *op)
+/* A mode is a string of letters, a set of flags, or a builder that has been told to write. */
+static Truth mode_writes(Interp *in, const Operands *op, const Value *mode)
 {
-    Str mode;
-    if (value_is_known(op->with, &mode) && !is_digit(str_at(mode, 0)))
-        return str_find_byte(S("wax"), str_at(mode, 0)) != NOT_FOUND;
-    const Invocation *call = op->call;
-    Str statement = call->callee ? place_text(place_of(call->scope, call->callee)) : S("");
-    if (call->arguments.len > 1 && call->arguments.items[1].node)
-        statement = place_text(place_of(call->scope, call->arguments.items[1].node));
-    static const char *const words[] = {"wronly", "creat", "create", "write", "append", "flags"};
-    bool writes = false;
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        writes |= name_has_word(statement, str_from(words[i]));
-    return writes && !str_contains(statement, S("write(false)"));
+    Str letters;
+    const Object *flag = object_of(mode, OBJECT_SYMBOL);
+    if (value_is_known(mode, &letters))
+        return str_find_byte(S("wax"), str_at(letters, 0)) != NOT_FOUND ? TRUTH_YES : TRUTH_NO;
+    if (flag && flag->symbol->is_free)
+        return is_declared_as(in, op->call->scope, flag->symbol->name, DOES_WRITE_FLAG) ? TRUTH_YES
+                                                                                        : TRUTH_NO;
+    Truth writes = flag || mode->kind == VALUE_TEXT ? TRUTH_MAYBE : TRUTH_NO;
+    const Map *settings = mode->kind == VALUE_RECORD ? &mode->record->fields : NULL;
+    for (size_t i = 0; settings && i < settings->entries.len; i++)
+        if (is_declared_as(in, op->call->scope, settings->entries.items[i].key, DOES_WRITE_FLAG))
+            writes = truth_or(writes, truth_of(settings->entries.items[i].value));
+    return writes;
 }
 
+/* With an unknown mode, the file may be open for either. */
 const Value *do_open(Interp *in, const Operands *op)
 {
     if (!op->from)
         return NULL;
     if (object_of(op->from, OBJECT_WRITER))
         return op->from;
-    return opens_for_writing(op) ? hand_over(in, op, handle_for(in, OBJECT_WRITER, op->from))
-                                 : do_read(in, op);
+    Truth writes = TRUTH_NO;
+    VALUE_EACH (mode, op->with)
+        writes = truth_or(writes, mode_writes(in, op, mode));
+    const Value *writer =
+        writes == TRUTH_NO ? NULL : hand_over(in, op, handle_for(in, OBJECT_WRITER, op->from));
+    return writes == TRUTH_YES ? writer : value_either(in->arena, writer, do_read(in, op));
 }

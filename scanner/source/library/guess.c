@@ -113,7 +113,7 @@ const Value *wrapped_bytes(const Invocation *call)
 {
     const Value *only = call->arguments.len == 1 ? call->arguments.items[0].value : NULL;
     bool is_held = only && (is_bytes(value_alternative(only, 0)) || world_is_some_content(only));
-    return is_held && scope_speaks(call->scope, RS | SW) ? only : NULL;
+    return is_held && dialect_in(call->scope)->patterns_bind ? only : NULL;
 }
 
 /* The statement rule: what is made from a store's path alone may be that path still. */
@@ -148,8 +148,7 @@ const Value *call_unknown(Interp *in, const Invocation *call)
     if (result && !(object_of(result, OBJECT_DATABASE) && str_is(call->name, "backup")))
         return result;
     bool has_store = is_handed_a_store(in, call);
-    bool stays_in_memory = (str_in(call->name, "copy push put") && call->arguments.len == 1) ||
-                           (str_is(call->name, "copy") && scope_speaks(call->scope, GO));
+    bool stays_in_memory = str_in(call->name, "copy push put") && call->arguments.len == 1;
     if (has_store && !stays_in_memory)
         guess_effects(in, call);
     if ((has_store && name_has_any_word(call->name, catalog->evidence[WORDS_RUN])) ||
@@ -161,7 +160,8 @@ const Value *call_unknown(Interp *in, const Invocation *call)
     if (type && type->kind == NODE_MEMBER && str_in(type->text, "new default"))
         type = type->a;
     bool names_type = type && (type->kind == NODE_NAME || type->kind == NODE_MEMBER) &&
-                      is_upper(str_at(type->text, 0)) && !scope_speaks(call->scope, GO);
+                      is_upper(str_at(type->text, 0)) &&
+                      !dialect_in(call->scope)->calling_a_type_converts;
     if (names_type && wrapped_bytes(call))
         return wrapped_bytes(call);
     for (size_t i = 0; names_type && has_store && i < call->arguments.len; i++)

@@ -5,10 +5,8 @@
 
 static const Value *do_keep(Interp *in, const Operands *op)
 {
-    bool spells_record =
-        op->from && op->from->kind == VALUE_RECORD && str_in(op->call->name, "str String");
-    const Value *bytes = spells_record ? world_bytes_in(in->machine, op->from) : NULL;
-    return bytes ? bytes : op->from;
+    (void)in;
+    return op->from;
 }
 
 static const Value *do_format(Interp *in, const Operands *op)
@@ -50,13 +48,13 @@ static const Value *do_discard(Interp *in, const Operands *op)
 }
 
 /* --creds-file as creds_file, or in JavaScript as credsFile. */
-static Str option_field(Interp *in, const Scope *scope, Str flag)
+static Str option_field(Interp *in, Str flag, bool is_camel)
 {
     Buf name = {.arena = in->arena};
     for (size_t i = 0; i < flag.len; i++) {
         if (flag.ptr[i] != '-')
             buf_add_byte(&name, flag.ptr[i]);
-        else if (scope_speaks(scope, JS) && is_lower(str_at(flag, i + 1)))
+        else if (is_camel && is_lower(str_at(flag, i + 1)))
             buf_add_byte(&name, (char)(flag.ptr[++i] - 'a' + 'A'));
         else
             buf_add_byte(&name, '_');
@@ -75,7 +73,8 @@ static const Value *do_option(Interp *in, const Operands *op)
             value_is_known(op->call->arguments.items[i].value, &flags);
     size_t dashes = str_find(flags, S("--"));
     Str flag = str_skip(flags, dashes == NOT_FOUND ? 0 : dashes + 2);
-    Str name = option_field(in, op->call->scope, str_slice(flag, 0, str_find_byte(flag, ' ')));
+    Str name =
+        option_field(in, str_slice(flag, 0, str_find_byte(flag, ' ')), has_trait(op, CALL_CAMEL));
     if (name.len == 0)
         return NULL;
     remember_field(in, name, name, value_through(in->arena, op->with, in->place, NULL));
@@ -172,36 +171,55 @@ static bool is_qualified_by(const Symbol *symbol, Str qualifier)
            is_qualified_by(symbol->parent, str_slice(qualifier, 0, qualifier.len - word.len - 1));
 }
 
-/* An unknown counts as a text only when `lenient`, once no rule has claimed it by its name. */
-static bool is_receiver_for(const CallRule *rule, const Value *self, bool lenient)
+static bool is_receiver_for(Interp *in, const CallRule *rule, const Value *self)
 {
     switch (rule->on) {
     case ON_TEXT:
-        return self->kind == VALUE_TEXT || object_of(self, OBJECT_WRITER) ||
-               (lenient && object_of(self, OBJECT_SYMBOL));
+        return self->kind == VALUE_TEXT || object_of(self, OBJECT_WRITER);
     case ON_ARCHIVE:
         return object_of(self, OBJECT_ARCHIVE);
     case ON_DATABASE:
         return object_of(self, OBJECT_DATABASE);
     case ON_COMMAND:
         return is_command(self);
+    case ON_ENVIRONMENT:
+        return is_environment(in, self);
     default:
         return true;
     }
 }
 
-static bool name_matches(const CallName *name, const Invocation *call, const Symbol *callee,
-                         bool lenient)
+static bool applies_in(const CallName *name, const Scope *scope)
 {
-    if (!scope_speaks(call->scope, name->rule->languages))
-        return false;
-    if (name->is_method)
-        return call->self && is_receiver_for(name->rule, call->self, lenient);
-    return callee && !lenient &&
-           (name->qualifier.len == 0 || is_qualified_by(callee, name->qualifier));
+    return name->rule->languages & dialect_in(scope)->bit;
 }
 
-static const Value *operand(const Invocation *call, const Operand *where)
+bool name_matches(Interp *in, const CallName *name, const Invocation *call, const Symbol *callee)
+{
+    if (!applies_in(name, call->scope))
+        return false;
+    if (name->is_method)
+        return call->self && is_receiver_for(in, name->rule, call->self);
+    return callee && (name->qualifier.len == 0 || is_qualified_by(callee, name->qualifier));
+}
+
+/* An unknown counts as a text only once no rule has claimed it by its name. */
+static bool takes_unknown_as_text(const CallName *name, const Invocation *call)
+{
+    return name->is_method && name->rule->on == ON_TEXT && object_of(call->self, OBJECT_SYMBOL) &&
+           applies_in(name, call->scope);
+}
+
+bool is_declared_as(Interp *in, const Scope *scope, Str word, Does does)
+{
+    for (const CallName *name = calls_named(in->machine->catalog->calls, word); name;
+         name = name->next)
+        if (name->rule->does == does && applies_in(name, scope))
+            return true;
+    return false;
+}
+
+const Value *operand(const Invocation *call, const Operand *where)
 {
     const Value *value = where->is_receiver ? call->self : NULL;
     for (size_t i = 0; !value && i < where->labels.len; i++)
@@ -230,10 +248,10 @@ static bool computes_path(Does does)
 
 static const Value *apply(Interp *in, const CallRule *rule, const Invocation *call)
 {
-    Operands op = {call, rule, operand(call, &rule->from), operand(call, &rule->to),
-                   operand(call, &rule->with)};
     if (!actions[rule->does])
         return NULL;
+    Operands op = {call, rule, operand(call, &rule->from), operand(call, &rule->to),
+                   operand(call, &rule->with)};
     const Value *cwd = in->cwd;
     const Value *under = operand(call, &rule->under);
     if (under)
@@ -251,8 +269,9 @@ static const Value *call_declared(Interp *in, const Invocation *call, const Symb
 {
     for (const CallName *name = calls_named(in->machine->catalog->calls, word); name;
          name = name->next) {
-        const Value *result =
-            name_matches(name, call, callee, lenient) ? apply(in, name->rule, call) : NULL;
+        bool fits =
+            lenient ? takes_unknown_as_text(name, call) : name_matches(in, name, call, callee);
+        const Value *result = fits ? apply(in, name->rule, call) : NULL;
         if (result)
             return result;
     }
@@ -261,11 +280,6 @@ static const Value *call_declared(Interp *in, const Invocation *call, const Symb
 
 const Value *call_library(Interp *in, const Invocation *call, const Symbol *callee)
 {
-    if (call->self && is_environment(in, call->self) && str_in(call->name, "get fetch") &&
-        argument_at(call, 0))
-        return do_variable(
-            in,
-            &(Operands){.call = call, .from = argument_at(call, 0), .with = argument_at(call, 1)});
     const Value *result = call_declared(in, call, callee, call->name, false);
     if (!result && callee && !callee->parent && str_is(callee->name, "default"))
         result = call_declared(in, call, callee, module_word(callee->module), false);
@@ -277,7 +291,7 @@ static bool may_be_property(const Scope *scope, const CallName *name)
     Does does = name->rule->does;
     if (does == DOES_HOME || does == DOES_SEPARATOR || does == DOES_INPUT)
         return true;
-    return name->is_method && (scope_speaks(scope, RB) || does == DOES_ENCODE ||
+    return name->is_method && (dialect_in(scope)->naming_calls || does == DOES_ENCODE ||
                                (computes_path(does) && does != DOES_JOIN));
 }
 
@@ -289,9 +303,8 @@ const Value *library_property(Interp *in, Scope *scope, const Value *object, Str
     Invocation call = {.scope = scope, .name = name, .self = object};
     for (const CallName *rule = calls_named(in->machine->catalog->calls, name); rule;
          rule = rule->next) {
-
         const Value *value =
-            may_be_property(scope, rule) && name_matches(rule, &call, owner ? &member : NULL, false)
+            may_be_property(scope, rule) && name_matches(in, rule, &call, owner ? &member : NULL)
                 ? apply(in, rule->rule, &call)
                 : NULL;
         if (value)
@@ -307,7 +320,8 @@ bool is_environment(Interp *in, const Value *value)
         object ? calls_named(in->machine->catalog->calls, object->symbol->name) : NULL;
     for (; name; name = name->next)
         if (name->rule->does == DOES_ENVIRONMENT &&
+            (!object->symbol->scope || applies_in(name, object->symbol->scope)) &&
             (name->qualifier.len == 0 || is_qualified_by(object->symbol, name->qualifier)))
-            return !object->symbol->scope || !scope_speaks(object->symbol->scope, RS);
+            return true;
     return false;
 }

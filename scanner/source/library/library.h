@@ -13,6 +13,17 @@ typedef struct {
 
 typedef const Value *Doing(Interp *in, const Operands *op);
 
+static inline bool has_trait(const Operands *op, CallTrait trait)
+{
+    return op->rule->traits & trait;
+}
+
+/* library.c */
+const Value *operand(const Invocation *call, const Operand *where); /* or NULL */
+bool name_matches(Interp *in, const CallName *name, const Invocation *call, const Symbol *callee);
+/* Whether stores.json lists the name under `does`, for the scope's language. */
+bool is_declared_as(Interp *in, const Scope *scope, Str name, Does does);
+
 /* files.c */
 Doing do_copy, do_link, do_input, do_read, do_open, do_create, do_patterns;
 const Value *path_at(Interp *in, const Value *value); /* as text, from the working folder */

@@ -18,7 +18,7 @@ static const Value *listing(Interp *in, const Operands *op, ValueList items, con
     const Value *callback = callback_of(op->call);
     for (size_t i = 0; callback && i < items.len; i++)
         call_back(in, op->call->scope, callback, items.items[i],
-                  scope_speaks(op->call->scope, GO)
+                  has_trait(op, CALL_ENTRIES)
                       ? value_map(in->arena, as_text(in, items.items[i]), name_of)
                       : NULL);
     return value_list(in->arena, items);
@@ -39,10 +39,9 @@ static bool has_option(const Invocation *call, Str word)
             name_has_word(place_text(place_of(call->scope, last->node)), word));
 }
 
-/* Python's Path.glob, Go's and Rust's see names that start with a dot; the others must be asked. */
 static bool glob_sees_dots(const Operands *op)
 {
-    return op->from || scope_speaks(op->call->scope, GO | RS) || has_option(op->call, S("dot")) ||
+    return has_trait(op, CALL_HIDDEN) || has_option(op->call, S("dot")) ||
            has_option(op->call, S("dotmatch")) || has_option(op->call, S("hidden"));
 }
 

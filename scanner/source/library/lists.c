@@ -16,29 +16,46 @@ static void push_all(Interp *in, ValueList *list, ValueList items)
     }
 }
 
-static const Value *map_optional(Interp *in, const Invocation *call, const Value *callback)
+static const Value *fallback_of(Interp *in, const Operands *op, const Value *other)
 {
-    const Value *item = object_of(call->self, OBJECT_SYMBOL) ? value_unknown() : call->self;
-    const Value *mapped = call_back(in, call->scope, callback, item, NULL);
-    bool has_default = call->arguments.len > 1 && scope_speaks(call->scope, RS);
-    bool is_decided = item->trace && truth_of(mapped) != TRUTH_MAYBE;
-    return has_default && !is_decided ? value_either(in->arena, mapped, optional_or(in, call))
-                                      : mapped;
+    bool is_lazy = other && (object_of(other, OBJECT_FUNCTION) || has_trait(op, CALL_LAZY));
+    return is_lazy ? call_back(in, op->call->scope, other, NULL, NULL) : other;
 }
 
-const Value *list_map(Interp *in, const Invocation *call)
+const Value *optional_or(Interp *in, const Operands *op)
 {
-    bool takes_whole = str_in(call->name, "then and_then is_some_and is_ok_and");
-    const Value *callback = argument_at(call, takes_whole ? 0 : call->arguments.len - 1);
+    return value_either(in->arena, op->call->self, fallback_of(in, op, argument_at(op->call, 0)));
+}
+
+/* The rule's "with" is what an absent optional gives. */
+static const Value *map_optional(Interp *in, const Operands *op, const Value *callback)
+{
+    const Invocation *call = op->call;
+    const Value *item = object_of(call->self, OBJECT_SYMBOL) ? value_unknown() : call->self;
+    const Value *mapped = call_back(in, call->scope, callback, item, NULL);
+    bool is_decided = item->trace && truth_of(mapped) != TRUTH_MAYBE;
+    return is_decided ? mapped : value_either(in->arena, mapped, fallback_of(in, op, op->with));
+}
+
+const Value *optional_then(Interp *in, const Operands *op)
+{
+    const Value *callback = argument_at(op->call, 0);
+    return callback ? map_optional(in, op, callback) : op->call->self;
+}
+
+const Value *list_map(Interp *in, const Operands *op)
+{
+    const Invocation *call = op->call;
+    const Value *callback = argument_at(call, call->arguments.len - 1);
     if (!callback)
         return call->self;
     bool is_unit =
-        scope_speaks(call->scope, RS) && call->self->kind == VALUE_LIST && !call->self->list->len;
-    if (!is_collection(call->self) || takes_whole || is_unit)
-        return map_optional(in, call, callback);
+        has_trait(op, CALL_UNIT) && call->self->kind == VALUE_LIST && !call->self->list->len;
+    if (!is_collection(call->self) || is_unit)
+        return map_optional(in, op, callback);
     ValueList items = items_of(in, call->self);
     ValueList mapped = {0};
-    bool flattens = name_has_word(call->name, S("flat"));
+    bool flattens = op->rule->does == DOES_FLAT_MAP;
     for (size_t i = 0; i < items.len; i++) {
         const Value *result =
             call_back(in, call->scope, callback, as_row(in, items.items[i]), NULL);
@@ -61,12 +78,13 @@ static Truth verdict_on(Interp *in, const Invocation *call, const Value *item)
                                             : truth_of(item);
 }
 
-const Value *list_filter(Interp *in, const Invocation *call)
+const Value *list_filter(Interp *in, const Operands *op)
 {
+    const Invocation *call = op->call;
     if (!is_collection(call->self))
         return call->self->trace ? call->self : NULL;
     ValueList items = items_of(in, call->self);
-    Truth dropped = str_in(call->name, "reject grep_v") ? TRUTH_YES : TRUTH_NO;
+    Truth dropped = op->rule->does == DOES_REJECT ? TRUTH_YES : TRUTH_NO;
     ValueList kept = {0};
     for (size_t i = 0; i < items.len; i++)
         if (verdict_on(in, call, items.items[i]) != dropped)
@@ -74,9 +92,10 @@ const Value *list_filter(Interp *in, const Invocation *call)
     return value_list(in->arena, kept);
 }
 
-const Value *list_find(Interp *in, const Invocation *call)
+const Value *list_find(Interp *in, const Operands *op)
 {
-    return call->self->kind == VALUE_LIST ? any_item(in, list_filter(in, call)) : NULL;
+    const Invocation *call = op->call;
+    return call->self->kind == VALUE_LIST ? any_item(in, list_filter(in, op)) : NULL;
 }
 
 /* Only a split keeps its order for sure: other lists are filtered, sorted and taken from. */
@@ -87,27 +106,35 @@ static bool is_fresh_split(const Invocation *call)
            call->self->kind == VALUE_LIST && call->self->list->len && call->arguments.len == 0;
 }
 
-const Value *list_first(Interp *in, const Invocation *call)
+const Value *list_first(Interp *in, const Operands *op)
 {
-    return is_fresh_split(call) ? call->self->list->items[0] : list_find(in, call);
+    const Invocation *call = op->call;
+    return is_fresh_split(call) ? call->self->list->items[0] : list_find(in, op);
 }
 
-const Value *list_last(Interp *in, const Invocation *call)
+const Value *list_last(Interp *in, const Operands *op)
 {
-    if (is_fresh_split(call))
-        return call->self->list->items[call->self->list->len - 1];
-    if (call->self->kind == VALUE_LIST)
-        return list_find(in, call);
-    const Value *token = strip_by_call(in, call);
-    return token ? token : record_get(in, call);
+    const Invocation *call = op->call;
+    return is_fresh_split(call) ? call->self->list->items[call->self->list->len - 1]
+                                : list_find(in, op);
 }
 
-const Value *list_quantify(Interp *in, const Invocation *call)
+/* The item at a position. A store's name is no position. */
+const Value *list_item(Interp *in, const Operands *op)
 {
+    const Invocation *call = op->call;
+    const Value *position = argument_at(call, 0);
+    return call->self->kind == VALUE_LIST && position && !position->trace ? any_item(in, call->self)
+                                                                          : NULL;
+}
+
+const Value *list_quantify(Interp *in, const Operands *op)
+{
+    const Invocation *call = op->call;
     if (call->self->kind != VALUE_LIST)
         return NULL;
     ValueList items = items_of(in, call->self);
-    bool needs_all = str_in(call->name, "all all? every allSatisfy");
+    bool needs_all = op->rule->does == DOES_ALL;
     Truth truth = needs_all ? TRUTH_YES : TRUTH_NO;
     for (size_t i = 0; i < items.len; i++) {
         Truth one = verdict_on(in, call, items.items[i]);
@@ -116,15 +143,17 @@ const Value *list_quantify(Interp *in, const Invocation *call)
     return truth_value(items.len ? truth : TRUTH_MAYBE);
 }
 
-const Value *list_contains(Interp *in, const Invocation *call)
+const Value *list_contains(Interp *in, const Operands *op)
 {
-    return callback_of(call) ? list_quantify(in, call)
+    const Invocation *call = op->call;
+    return callback_of(call) ? list_quantify(in, op)
                              : truth_value(test_membership(in, call->self, argument_at(call, 0)));
 }
 
 /* Enough of a position to be compared with -1. */
-const Value *list_position(Interp *in, const Invocation *call)
+const Value *list_position(Interp *in, const Operands *op)
 {
+    const Invocation *call = op->call;
     const Value *sought = argument_at(call, 0);
     Truth is_there = test_membership(in, call->self, sought);
     if (is_there == TRUTH_MAYBE)
@@ -134,28 +163,20 @@ const Value *list_position(Interp *in, const Invocation *call)
                       trace_join(in->arena, call->self->trace, sought->trace));
 }
 
-/* A Rust unknown that is pushed a store's name is taken for a PathBuf. */
-static bool is_text_being_built(const Invocation *call)
+const Value *list_push(Interp *in, const Operands *op)
 {
-    return call->self->kind == VALUE_TEXT ||
-           (object_of(call->self, OBJECT_SYMBOL) && scope_speaks(call->scope, RS) &&
-            call->arguments.len && call->arguments.items[0].value->trace);
-}
-
-const Value *list_push(Interp *in, const Invocation *call)
-{
+    const Invocation *call = op->call;
     const Value *self = call->self;
-    bool gives_new_list = scope_speaks(call->scope, GO);
-    if (is_plain_record(self) && !gives_new_list)
-        return record_set(in, call);
-    if (self->kind != VALUE_LIST && !gives_new_list)
-        return is_text_being_built(call) ? text_append(in, call) : NULL;
+    bool gives_new_list = has_trait(op, CALL_NEW);
+    bool extends = op->rule->does == DOES_EXTEND;
+    if ((self->kind != VALUE_LIST && !gives_new_list) || (op->rule->with.labels.len && !op->with))
+        return NULL;
     if (gives_new_list)
         self = value_list(in->arena, items_of(in, self));
     for (size_t i = 0; i < call->arguments.len; i++) {
         Argument argument = call->arguments.items[i];
         in->fruits += interest_of(in, argument.value) != INTEREST_NONE;
-        if (str_starts(call->name, S("extend")) || str_is(argument.label, "contentsOf"))
+        if (extends)
             push_all(in, self->list, items_of(in, argument.value));
         else
             VEC_PUSH(in->arena, self->list, argument.value);
@@ -166,32 +187,27 @@ const Value *list_push(Interp *in, const Invocation *call)
     return bytes ? bytes : self;
 }
 
-const Value *list_chain(Interp *in, const Invocation *call)
+const Value *list_chain(Interp *in, const Operands *op)
 {
+    const Invocation *call = op->call;
     const Value *whole = call->self;
     if (whole->kind != VALUE_LIST && whole->kind != VALUE_TEXT)
         return NULL;
     for (size_t i = 0; i < call->arguments.len; i++)
         whole = added(in, whole, call->arguments.items[i].value);
-    if (scope_speaks(call->scope, RB) && str_is(call->name, "concat"))
-        change_receiver(call);
     return whole;
 }
 
-const Value *list_remove(Interp *in, const Invocation *call)
+const Value *list_remove(Interp *in, const Operands *op)
 {
+    const Invocation *call = op->call;
     const Value *unwanted = argument_at(call, 0);
-    if (call->self->kind != VALUE_LIST || !unwanted)
-        return strip_by_call(in, call);
-    /* Rust's and Swift's remove() take a position, and give what was there. */
-    if (str_is(call->name, "remove") && scope_speaks(call->scope, RS | SW) && !unwanted->trace)
-        return any_item(in, call->self);
-    change_receiver(str_in(call->name, "difference subtracting") ? NULL : call);
-    return subtracted(in, call->self, unwanted);
+    return call->self->kind == VALUE_LIST && unwanted ? subtracted(in, call->self, unwanted) : NULL;
 }
 
-const Value *list_zip(Interp *in, const Invocation *call)
+const Value *list_zip(Interp *in, const Operands *op)
 {
+    const Invocation *call = op->call;
     ValueList left = items_of(in, call->self);
     ValueList right = items_of(in, argument_at(call, 0));
     ValueList pairs = {0};
@@ -202,8 +218,9 @@ const Value *list_zip(Interp *in, const Invocation *call)
     return value_list(in->arena, pairs);
 }
 
-const Value *list_fold(Interp *in, const Invocation *call)
+const Value *list_fold(Interp *in, const Operands *op)
 {
+    const Invocation *call = op->call;
     const Value *step = callback_of(call);
     if (call->self->kind != VALUE_LIST || !step)
         return NULL;
@@ -214,27 +231,21 @@ const Value *list_fold(Interp *in, const Invocation *call)
     return so_far;
 }
 
-/* Ruby's slice("key") picks fields. Any other slice is taken for the whole. */
-const Value *list_slice(Interp *in, const Invocation *call)
+/* A slice of anything but a store's bytes is taken for the whole. */
+const Value *list_slice(Interp *in, const Operands *op)
 {
+    const Invocation *call = op->call;
     const Argument *ends = call->arguments.items;
-    if (is_bytes(call->self) && call->arguments.len && scope_speaks(call->scope, JS))
+    if (is_bytes(call->self) && call->arguments.len)
         return text_slice(in, call->self, ends[0].node,
                           call->arguments.len > 1 ? ends[1].node : NULL);
-    if (!scope_speaks(call->scope, RB) || call->self->kind == VALUE_LIST)
-        return object_of(call->self, OBJECT_SYMBOL) ? NULL : call->self;
-    ValueList picked = {0};
-    for (size_t i = 0; i < call->arguments.len; i++)
-        VEC_PUSH(in->arena, &picked,
-                 index_of(in, call->scope, call->self, call->arguments.items[i].value));
-    return value_list(in->arena, picked);
+    return object_of(call->self, OBJECT_SYMBOL) ? NULL : call->self;
 }
 
-/* Ruby's is a map. What Rust's makes depends on a type that the statement spells. */
-const Value *list_collect(Interp *in, const Invocation *call)
+/* What Rust's collect() makes depends on a type that the statement spells. */
+const Value *list_collect(Interp *in, const Operands *op)
 {
-    if (callback_of(call))
-        return list_map(in, call);
+    const Invocation *call = op->call;
     Str statement = place_text(in->place);
     bool makes_path =
         call->self->kind == VALUE_LIST && (str_contains(statement, S(": PathBuf")) ||

@@ -1,29 +1,25 @@
-/* The languages' own methods. Each gives the call's value, or NULL if the receiver or the arguments
- * show that some other method of that name is meant. methods.c lists their spellings. */
+/* The languages' own methods. The receiver is `op->call->self`, also where the code spells it as an
+ * argument. Each gives NULL if its operands show that some other method of that name is meant. */
 #ifndef TAMA_SOURCE_LIBRARY_METHODS_H
 #define TAMA_SOURCE_LIBRARY_METHODS_H
 
-#include "scanner/source/eval/interp.h"
-
-typedef const Value *Method(Interp *in, const Invocation *call);
+#include "scanner/source/library/library.h"
 
 /* texts.c */
-Method text_replace, text_append, text_starts, text_ends, text_matches, text_is_folder, text_join,
-    text_split, text_format, text_print;
+Doing text_replace, text_append, text_starts, text_ends, text_matches, text_matches_glob,
+    text_is_folder, text_join, text_split, text_format, text_print;
 
 /* lists.c */
-Method list_map, list_filter, list_find, list_first, list_last, list_quantify, list_contains,
-    list_position, list_push, list_chain, list_remove, list_zip, list_fold, list_slice,
-    list_collect;
+Doing optional_or, optional_then, list_map, list_filter, list_find, list_first, list_last,
+    list_item, list_quantify, list_contains, list_position, list_push, list_chain, list_remove,
+    list_zip, list_fold, list_slice, list_collect;
 
 /* records.c */
-Method record_entries, record_get, record_dig, record_set, record_update, record_merge;
+Doing record_entries, record_get, record_dig, record_pick, record_set, record_take, record_update,
+    record_merge;
 
-/* strip.c */
-Method strip_by_call;
-
-/* methods.c */
-Method optional_or;
+/* eval/strip.c */
+const Value *strip_by_call(Interp *in, const Invocation *call);
 
 static inline bool is_collection(const Value *value)
 {

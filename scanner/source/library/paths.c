@@ -73,15 +73,14 @@ static Str without_root(Arena *arena, Str path)
 const Value *do_join(Interp *in, const Operands *op)
 {
     const Invocation *call = op->call;
-    /* Only some joins start again at an absolute part; the others put it below. */
-    bool restarts = scope_speaks(call->scope, PY | RS) || str_is(call->name, "resolve");
+    bool restarts = has_trait(op, CALL_RESTARTS);
     if (op->rule->with.position || op->rule->with.labels.len)
         return op->from && op->with
                    ? value_join_path(in->arena, as_text(in, op->from), as_text(in, op->with))
                    : NULL;
     const Value *path = op->from ? as_text(in, op->from) : NULL;
     for (size_t i = 0; i < call->arguments.len; i++) {
-        if (str_in(call->arguments.items[i].label, "isDirectory directoryHint conformingTo"))
+        if (i && call->arguments.items[i].label.len) /* an option, such as isDirectory: */
             continue;
         const Value *part = as_text(in, call->arguments.items[i].value);
         machine_spend(in->machine,
@@ -174,16 +173,10 @@ static Str without_extension(Arena *arena, Str path)
     return str_slice(path, 0, path.len - (length ? length + 1 : 0));
 }
 
-/* Rust and Swift spell an extension without its dot. */
-static bool keeps_dot(const Operands *op)
-{
-    return !scope_speaks(op->call->scope, RS | SW);
-}
-
 const Value *do_extension(Interp *in, const Operands *op)
 {
     return op->from ? value_map(in->arena, as_text(in, op->from),
-                                keeps_dot(op) ? dotted_extension : bare_extension)
+                                has_trait(op, CALL_BARE) ? bare_extension : dotted_extension)
                     : NULL;
 }
 
@@ -199,15 +192,14 @@ const Value *do_split_extension(Interp *in, const Operands *op)
                     : NULL;
 }
 
-/* Swift's adds to the extension; the others replace it. */
 const Value *do_with_extension(Interp *in, const Operands *op)
 {
     if (!op->from || !op->with)
         return NULL;
     const Value *path = as_text(in, op->from);
-    if (!scope_speaks(op->call->scope, SW))
+    if (!has_trait(op, CALL_ADDS))
         path = value_map(in->arena, path, without_extension);
-    if (!keeps_dot(op))
+    if (has_trait(op, CALL_BARE))
         path = concat(in, path, value_text(in->arena, S("."), NULL));
     return concat(in, path, op->with);
 }

@@ -90,27 +90,49 @@ static void redirect(Interp *in, const Invocation *call, const Value *output, co
                           .target = as_text(in, sink)});
 }
 
+/* The field that stores.json declares as `label`; or NULL. */
+static const Value *setting_of(Interp *in, const Scope *scope, const Value *record, Does label)
+{
+    const Map *fields = record->kind == VALUE_RECORD ? &record->record->fields : NULL;
+    for (size_t i = 0; fields && i < fields->entries.len && machine_spend(in->machine, 1); i++)
+        if (is_declared_as(in, scope, fields->entries.items[i].key, label))
+            return fields->entries.items[i].value;
+    return NULL;
+}
+
+/* The same among a call's labelled arguments and its records of options. */
+static const Value *option_of(Interp *in, const Invocation *call, Does label)
+{
+    const Value *option = NULL;
+    for (size_t i = 0; i < call->arguments.len && !option; i++) {
+        Argument argument = call->arguments.items[i];
+        option = is_declared_as(in, call->scope, argument.label, label)
+                     ? argument.value
+                     : setting_of(in, call->scope, argument.value, label);
+    }
+    return option;
+}
+
 const Value *run_arguments(Interp *in, const Invocation *call)
 {
-    const Value *cwd =
-        argument_labelled(call, scope_speaks(call->scope, RB) ? S("chdir") : S("cwd"));
-    const Value *input = argument_labelled(call, S("input"));
-    input = input ? input : argument_labelled(call, S("stdin"));
+    const Value *cwd = option_of(in, call, DOES_FOLDER_LABEL);
+    const Value *input = option_of(in, call, DOES_INPUT_LABEL);
     Run run = {
         .verb = verb_of(call),
         .cwd = cwd ? path_at(in, cwd) : in->cwd,
         .input = input ? as_text(in, input) : NULL,
-        .environment = variables_for(in, argument_labelled(call, S("env"))),
+        .environment = variables_for(in, option_of(in, call, DOES_ENVIRONMENT_LABEL)),
     };
     for (size_t i = 0; i < call->arguments.len; i++) {
         Argument argument = call->arguments.items[i];
         const Value *value = argument.value;
-        if (i == 0 && !run.environment && scope_speaks(call->scope, RB))
+        if (i == 0 && !run.environment && call->arguments.len > 1) /* system(variables, command) */
             run.environment = variables_for(in, value);
         if (value->kind == VALUE_RECORD)
-            value = map_get(&value->record->fields, S("cmd"));
+            value = setting_of(in, call->scope, value, DOES_ARGUMENTS_LABEL);
         if (!value || object_of(value, OBJECT_FUNCTION) ||
-            (argument.label.len && !str_in(argument.label, "args arguments cmd command script")))
+            (argument.label.len &&
+             !is_declared_as(in, call->scope, argument.label, DOES_ARGUMENTS_LABEL)))
             continue;
         /* In exec(context, "cp a b") and run(box, ["cp", a, b]), the command starts late. */
         bool follows_unknown =
@@ -123,7 +145,7 @@ const Value *run_arguments(Interp *in, const Invocation *call)
             break;
     }
     const Value *output = start(in, run);
-    redirect(in, call, output, argument_labelled(call, S("stdout")));
+    redirect(in, call, output, option_of(in, call, DOES_OUTPUT_LABEL));
     if (callback_of(call))
         call_back(in, call->scope, callback_of(call), nil_value(), output);
     return output;
@@ -210,7 +232,9 @@ const Value *do_argument(Interp *in, const Operands *op)
 {
     for (size_t i = 0; i < op->call->arguments.len; i++) {
         const Value *value = op->call->arguments.items[i].value;
-        value = value->kind == VALUE_RECORD ? map_get(&value->record->fields, S("args")) : value;
+        value = value->kind == VALUE_RECORD
+                    ? setting_of(in, op->call->scope, value, DOES_ARGUMENTS_LABEL)
+                    : value;
         if (value)
             add_words(in, arguments_of(op->call->self), value);
     }
@@ -233,18 +257,8 @@ const Value *do_setting(Interp *in, const Operands *op)
     return command;
 }
 
-/* The first of the fields that the command has, or NULL. */
-static const Value *setting_of(const Value *command, const char *fields)
-{
-    const Value *value = NULL;
-    Str names = str_from(fields);
-    for (Str name; !value && str_next(&names, ' ', &name);)
-        value = map_get(&command->record->fields, name);
-    return value;
-}
-
-/* Go's is often handed on to be run, out of our sight. So it is run where it is made, and again
- * where it is started only if it has been changed since. */
+/* With the trait "runs", it is often handed on to be run, out of our sight. So it is run where it
+ * is made, and again where it is started only if it has been changed since. */
 const Value *do_command(Interp *in, const Operands *op)
 {
     Invocation call = *op->call;
@@ -254,7 +268,7 @@ const Value *do_command(Interp *in, const Operands *op)
     Map *fields = &call.self->record->fields;
     map_put(in->arena, fields, S(""), value_list(in->arena, (ValueList){0}));
     do_argument(in, &(Operands){.call = &call});
-    if (scope_speaks(call.scope, GO))
+    if (has_trait(op, CALL_RUNS))
         map_put(in->arena, fields, S("printed"), run_arguments(in, &call));
     return call.self;
 }
@@ -262,25 +276,25 @@ const Value *do_command(Interp *in, const Operands *op)
 const Value *do_start(Interp *in, const Operands *op)
 {
     const Value *command = op->call->self;
-    const Value *program = setting_of(command, "executableURL launchPath");
-    const Value *more = setting_of(command, "arguments");
-    const Value *cwd =
-        setting_of(command, "current_dir Dir currentDirectoryURL currentDirectoryPath");
-    const Value *input = setting_of(command, "stdin Stdin standardInput");
+    const Scope *scope = op->call->scope;
+    const Value *program = setting_of(in, scope, command, DOES_PROGRAM_LABEL);
+    const Value *more = setting_of(in, scope, command, DOES_ARGUMENTS_LABEL);
+    const Value *cwd = setting_of(in, scope, command, DOES_FOLDER_LABEL);
+    const Value *input = setting_of(in, scope, command, DOES_INPUT_LABEL);
     Run run = {
         .verb = verb_of(op->call),
         .cwd = cwd ? path_at(in, cwd) : in->cwd,
         .input = input ? as_text(in, input) : NULL,
-        .environment = variables_for(in, setting_of(command, "env environment")),
+        .environment = variables_for(in, setting_of(in, scope, command, DOES_ENVIRONMENT_LABEL)),
     };
     if (program)
         add_words(in, &run.argv, program);
     add_words(in, &run.argv, value_list(in->arena, *arguments_of(command)));
     if (more)
         add_words(in, &run.argv, more);
-    const Value *output = setting_of(command, "printed");
+    const Value *output = map_get(&command->record->fields, S("printed"));
     if (!output || cwd || input)
         output = start(in, run);
-    redirect(in, op->call, output, setting_of(command, "stdout Stdout standardOutput"));
+    redirect(in, op->call, output, setting_of(in, scope, command, DOES_OUTPUT_LABEL));
     return output;
 }

@@ -1,14 +1,14 @@
 /* Records, dictionaries and maps: the languages' own methods on them, and the calls that make them.
  * A store's bytes, once parsed, are a record too. */
-#include "scanner/source/library/library.h"
 #include "scanner/source/library/methods.h"
 
 enum { MOST_PLAIN_FIELDS = 4 };
 
-const Value *record_entries(Interp *in, const Invocation *call)
+const Value *record_entries(Interp *in, const Operands *op)
 {
-    bool wants_keys = str_is(call->name, "keys");
-    bool wants_values = str_is(call->name, "values");
+    const Invocation *call = op->call;
+    bool wants_keys = op->rule->does == DOES_KEYS;
+    bool wants_values = op->rule->does == DOES_VALUES;
     if (!is_collection(call->self) && !is_bytes(call->self))
         return NULL;
     ValueList items = items_of(in, call->self);
@@ -21,8 +21,9 @@ const Value *record_entries(Interp *in, const Invocation *call)
     return value_list(in->arena, items);
 }
 
-const Value *record_get(Interp *in, const Invocation *call)
+const Value *record_get(Interp *in, const Operands *op)
 {
+    const Invocation *call = op->call;
     const Value *key = argument_at(call, 0);
     if (!key || call->self->kind == VALUE_NATIVE)
         return NULL;
@@ -30,12 +31,30 @@ const Value *record_get(Interp *in, const Invocation *call)
                         without_nil(in, argument_at(call, 1)));
 }
 
-const Value *record_dig(Interp *in, const Invocation *call)
+const Value *record_dig(Interp *in, const Operands *op)
 {
+    const Invocation *call = op->call;
     const Value *value = call->self;
     for (size_t i = 0; i < call->arguments.len; i++)
         value = index_of(in, call->scope, value, call->arguments.items[i].value);
     return value;
+}
+
+const Value *record_pick(Interp *in, const Operands *op)
+{
+    const Invocation *call = op->call;
+    if (call->self->kind == VALUE_LIST)
+        return NULL;
+    ValueList picked = {0};
+    for (size_t i = 0; i < call->arguments.len; i++)
+        VEC_PUSH(in->arena, &picked,
+                 index_of(in, call->scope, call->self, call->arguments.items[i].value));
+    return value_list(in->arena, picked);
+}
+
+const Value *record_take(Interp *in, const Operands *op)
+{
+    return strip_by_call(in, op->call);
 }
 
 static void set_field(Interp *in, const Value *record, const Value *key, const Value *value)
@@ -45,12 +64,13 @@ static void set_field(Interp *in, const Value *record, const Value *key, const V
     store_member(in, record, name, bind_field(in, name, value, in->place));
 }
 
-const Value *record_set(Interp *in, const Invocation *call)
+const Value *record_set(Interp *in, const Operands *op)
 {
+    const Invocation *call = op->call;
     if (!is_plain_record(call->self) || !argument_at(call, 1))
         return NULL;
     set_field(in, call->self, argument_at(call, 0), argument_at(call, 1));
-    return str_is(call->name, "setdefault") ? record_get(in, call) : call->self;
+    return op->rule->does == DOES_SET_DEFAULT ? record_get(in, op) : call->self;
 }
 
 /* Large programs merge large dictionaries all the time, and nearly none holds a store. */
@@ -88,19 +108,21 @@ static const Value *with_arguments(Interp *in, const Value *record, ArgumentList
     return record;
 }
 
-const Value *record_update(Interp *in, const Invocation *call)
+const Value *record_update(Interp *in, const Operands *op)
 {
+    const Invocation *call = op->call;
     if (call->self->kind == VALUE_LIST) { /* a set */
         change_receiver(call);
-        return list_chain(in, call);
+        return list_chain(in, op);
     }
     if (is_plain_record(call->self))
         return with_arguments(in, call->self, call->arguments);
     return is_bytes(call->self) ? call->self : NULL;
 }
 
-const Value *record_merge(Interp *in, const Invocation *call)
+const Value *record_merge(Interp *in, const Operands *op)
 {
+    const Invocation *call = op->call;
     if (!is_plain_record(call->self))
         return is_bytes(call->self) ? call->self : NULL;
     const Value *record = value_record(in->arena, NULL);

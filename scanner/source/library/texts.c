@@ -12,8 +12,9 @@ static bool renames_store(Interp *in, const Value *path, const Value *pattern)
 }
 
 /* Replacing leaves a store's bytes its bytes. In a path, the first match is replaced. */
-const Value *text_replace(Interp *in, const Invocation *call)
+const Value *text_replace(Interp *in, const Operands *op)
 {
+    const Invocation *call = op->call;
     const Value *self = call->self;
     if (self->kind != VALUE_TEXT)
         return NULL;
@@ -34,18 +35,20 @@ const Value *text_replace(Interp *in, const Invocation *call)
     return concat(in, concat(in, head, replacement), tail);
 }
 
-/* A text is a value and not a place, so it is the variable that holds it that changes. */
-const Value *text_append(Interp *in, const Invocation *call)
+/* With the trait "paths", an unknown that is pushed a store's name is taken for a path. */
+const Value *text_append(Interp *in, const Operands *op)
 {
-    if (call->arguments.len != 1 || !scope_speaks(call->scope, RS | RB | SW | GO))
+    const Invocation *call = op->call;
+    if (call->arguments.len != 1)
         return NULL;
     const Value *more = call->arguments.items[0].value;
-    bool is_path = str_in(call->name, "push extend") && scope_speaks(call->scope, RS);
-    if (is_path && more->kind == VALUE_LIST)
+    if (!has_trait(op, CALL_PATHS))
+        return concat(in, call->self, more);
+    if (call->self->kind != VALUE_TEXT && !(object_of(call->self, OBJECT_SYMBOL) && more->trace))
+        return NULL;
+    if (more->kind == VALUE_LIST)
         more = joined(in, more, value_text(in->arena, S("/"), NULL));
-    change_receiver(call);
-    return is_path ? value_join_path(in->arena, as_text(in, call->self), as_text(in, more))
-                   : concat(in, call->self, more);
+    return value_join_path(in->arena, as_text(in, call->self), as_text(in, more));
 }
 
 static bool is_short_count(const Node *node, Str sign)
@@ -70,63 +73,69 @@ const Value *text_slice(Interp *in, const Value *whole, const Node *start, const
     return has_tilde || world_is_some_content(whole) ? whole : value_unknown();
 }
 
-const Value *text_starts(Interp *in, const Invocation *call)
+const Value *text_starts(Interp *in, const Operands *op)
 {
+    const Invocation *call = op->call;
     return truth_value(test_text(in, TEST_STARTS, call->self, argument_at(call, 0)));
 }
 
-const Value *text_ends(Interp *in, const Invocation *call)
+const Value *text_ends(Interp *in, const Operands *op)
 {
+    const Invocation *call = op->call;
     return truth_value(test_text(in, TEST_ENDS, call->self, argument_at(call, 0)));
 }
 
-/* Python's match() and fullmatch() hold the pattern to the text's start, or to both its ends. */
-static const Value *anchored(Interp *in, const Invocation *call, const Value *pattern)
+static const Value *anchored(Interp *in, const Operands *op, const Value *pattern)
 {
-    if (!scope_speaks(call->scope, PY) || !str_ends(call->name, S("match")))
+    if (!has_trait(op, CALL_START))
         return pattern;
-    Str end = str_is(call->name, "fullmatch") ? S(")$") : S(")");
+    Str end = has_trait(op, CALL_WHOLE) ? S(")$") : S(")");
     return concat(in, concat(in, value_text(in->arena, S("^(?:"), NULL), pattern),
                   value_text(in->arena, end, NULL));
 }
 
-const Value *text_matches(Interp *in, const Invocation *call)
+/* The pattern is the rule's "with", or else whichever of the receiver and the argument is one. */
+const Value *text_matches(Interp *in, const Operands *op)
 {
-    const Value *other = argument_at(call, 0);
-    const Object *regex = object_of(call->self, OBJECT_REGEX);
-    if (regex)
-        return truth_value(test_text(in, TEST_REGEX, other, anchored(in, call, regex->value)));
-    const Object *module = object_of(call->self, OBJECT_SYMBOL);
-    if (module && other && str_in(module->symbol->name, "re regexp"))
-        return truth_value(
-            test_text(in, TEST_REGEX, argument_at(call, 1), anchored(in, call, other)));
-    return str_starts(call->name, S("fnmatch")) || object_of(other, OBJECT_REGEX)
-               ? truth_value(test_text(in, TEST_GLOB, call->self, other))
-               : NULL;
+    const Invocation *call = op->call;
+    const Value *text = call->self, *other = argument_at(call, 0);
+    const Object *regex = object_of(text, OBJECT_REGEX);
+    text = regex ? other : text;
+    regex = regex ? regex : object_of(other, OBJECT_REGEX);
+    const Value *pattern = regex ? regex->value : op->with;
+    return pattern ? truth_value(test_text(in, TEST_REGEX, text, anchored(in, op, pattern))) : NULL;
+}
+
+const Value *text_matches_glob(Interp *in, const Operands *op)
+{
+    const Invocation *call = op->call;
+    return truth_value(test_text(in, TEST_GLOB, call->self, argument_at(call, 0)));
 }
 
 /* A store is no folder. Whether anything exists stays open. */
-const Value *text_is_folder(Interp *in, const Invocation *call)
+const Value *text_is_folder(Interp *in, const Operands *op)
 {
-    const Value *path = call->self;
+    const Value *path = op->call->self;
     bool is_store = path->kind == VALUE_TEXT && path->trace &&
                     locate_is_file_name(in->machine->catalog, path_base(path->text));
     return truth_value(is_store ? TRUTH_NO : TRUTH_MAYBE);
 }
 
-const Value *text_join(Interp *in, const Invocation *call)
+const Value *text_join(Interp *in, const Operands *op)
 {
-    const Value *other = call->arguments.len ? argument_at(call, 0) : value_empty();
-    const Value *list = scope_speaks(call->scope, PY) ? other : call->self;
-    const Value *separator = scope_speaks(call->scope, PY) ? call->self : other;
-    if (!list || !separator)
+    const Invocation *call = op->call;
+    const Value *list = call->self;
+    const Value *separator = call->arguments.len ? argument_at(call, 0) : value_empty();
+    separator = op->with ? op->with : separator;
+    if (!separator)
         return NULL;
     return value_alternative(list, 0)->kind == VALUE_LIST ? joined(in, list, separator)
                                                           : world_bytes_in(in->machine, list);
 }
 
-const Value *text_split(Interp *in, const Invocation *call)
+const Value *text_split(Interp *in, const Operands *op)
 {
+    const Invocation *call = op->call;
     Str separator = S(" ");
     const Value *self = call->self;
     if (self->kind != VALUE_TEXT || !self->trace)
@@ -141,22 +150,23 @@ const Value *text_split(Interp *in, const Invocation *call)
     return value_list(in->arena, parts);
 }
 
-const Value *text_format(Interp *in, const Invocation *call)
+const Value *text_format(Interp *in, const Operands *op)
 {
+    const Invocation *call = op->call;
     if (call->self->kind != VALUE_TEXT)
         return NULL;
-    if (!scope_speaks(call->scope, PY | RS))
+    if (op->rule->does == DOES_PERCENT_FORMAT)
         return format_percent(in, call->self, call->arguments);
-    Scope *captures = scope_speaks(call->scope, RS) ? call->scope : NULL;
+    Scope *captures = has_trait(op, CALL_CAPTURES) ? call->scope : NULL;
     return format_braces(in, captures, call->self, call->arguments);
 }
 
 /* What a program prints matters only to a command that started it. */
-const Value *text_print(Interp *in, const Invocation *call)
+const Value *text_print(Interp *in, const Operands *op)
 {
     if (!in->run->place.source)
         return NULL;
-    const Value *line = concat(in, call->self, value_text(in->arena, S("\n"), NULL));
+    const Value *line = concat(in, op->call->self, value_text(in->arena, S("\n"), NULL));
     in->printed = in->printed ? concat(in, in->printed, line) : line;
     return nil_value();
 }

@@ -16,7 +16,7 @@ static bool is_file(Interp *in, const Operands *op, const Value *target)
         return target->kind == VALUE_TEXT || object_of(target, OBJECT_WRITER) ||
                object_of(target, OBJECT_ARCHIVE);
     Str called = symbol->symbol->called;
-    if (str_in(called, "stdout stderr Stdout Stderr standardOutput standardError"))
+    if (is_declared_as(in, op->call->scope, called, DOES_TERMINAL))
         return false;
     const Node *type = symbol->symbol->type;
     return op->rule->does == DOES_WRITE || (type && str_is(type->text, "File")) ||
@@ -45,14 +45,14 @@ static const Value *fill_variable(Interp *in, const Operands *op, const Value *v
     return value_unknown();
 }
 
-/* Go's strings.Builder and bytes.Buffer: the variable holds the text that has been written. */
-static const Value *buffered_text(const Operands *op)
+/* The variable of a buffer, such as Go's strings.Builder, holds the text that has been written. */
+static const Value *buffered_text(Interp *in, const Operands *op)
 {
-    if (op->rule->does != DOES_STREAM || !scope_speaks(op->call->scope, GO))
+    if (!has_trait(op, CALL_BUFFERS))
         return NULL;
     const Object *symbol = object_of(op->to, OBJECT_SYMBOL);
     const Node *type = symbol ? symbol->symbol->type : NULL;
-    if (type && str_in(type->text, "Builder Buffer"))
+    if (type && is_declared_as(in, op->call->scope, type->text, DOES_BUFFER_TYPE))
         return value_empty();
     const Value *text = value_alternative(op->to, 0);
     return text->kind == VALUE_TEXT && !value_is_unknown(text) && !is_bytes(text) ? op->to : NULL;
@@ -62,10 +62,10 @@ static const Value *write_to_buffer(Interp *in, const Operands *op, const Value 
 {
     const Invocation *call = op->call;
     const Value *more = op->from;
-    if (str_is(call->name, "Fprintf"))
-        more =
-            format_percent(in, call->arguments.items[1].value, arguments_after(call->arguments, 2));
-    if (str_is(call->name, "Fprintln"))
+    if (has_trait(op, CALL_FORMATS) && op->rule->from.position > 1)
+        more = format_percent(in, call->arguments.items[op->rule->from.position - 2].value,
+                              arguments_after(call->arguments, op->rule->from.position - 1));
+    if (has_trait(op, CALL_LINE))
         more = concat(in, more, value_text(in->arena, S("\n"), NULL));
     const Value *all = concat(in, so_far, more);
     if (!op->rule->to.is_receiver)
@@ -78,18 +78,17 @@ const Value *do_write(Interp *in, const Operands *op)
 {
     if (!op->from || !op->to)
         return NULL;
-    if (buffered_text(op))
-        return write_to_buffer(in, op, buffered_text(op));
-    /* Ruby's copy_stream takes a path as well as an open file. */
-    if (op->rule->does == DOES_STREAM && scope_speaks(op->call->scope, RB) &&
-        !op->rule->to.is_receiver && world_store_at(in->machine, op->from))
+    const Value *so_far = buffered_text(in, op);
+    if (so_far)
+        return write_to_buffer(in, op, so_far);
+    if (has_trait(op, CALL_PATHS) && world_store_at(in->machine, op->from))
         return do_copy(in, op);
     const Value *bytes = world_bytes_in(in->machine, op->from);
     if (!bytes && object_of(op->to, OBJECT_ARCHIVE))
         return NULL;
     const Value *data = bytes && op->from->kind != VALUE_TEXT ? bytes : as_text(in, op->from);
     const Value *paths = NULL;
-    bool appends = name_has_word(op->call->name, S("append"));
+    bool appends = has_trait(op, CALL_ADDS);
     /* What was read from any of the receiver's paths goes back to the same one. */
     bool has_several = op->rule->to.is_receiver && op->call->receivers && is_file(in, op, op->to);
     VALUE_EACH (target, has_several ? op->call->receivers : op->to) {

@@ -6,8 +6,9 @@
                  "static",                                                                         \
     .prefixes = "await void async",                                                                \
     .type_words = "typeof keyof readonly unique infer asserts new abstract", .has_exports = true,  \
-    .options_in_records = true, .yield_awaits = true, .cases_fall_through = true,                  \
-    .break_leaves_switch = true, .loops_over_keys = true, .templates_spread_lists = true
+    .callbacks_take_errors = true, .options_in_records = true, .yield_awaits = true,               \
+    .cases_fall_through = true, .break_leaves_switch = true, .loops_over_keys = true,              \
+    .templates_spread_lists = true
 
 static const Dialect dialects[LANGUAGE_COUNT] = {
     [LANGUAGE_JAVASCRIPT] = {.bit = JS & ~(unsigned)TS, JAVASCRIPT_ROW},

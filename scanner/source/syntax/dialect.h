@@ -53,6 +53,7 @@ typedef struct {
     bool naming_calls;            /* Store.new needs no parentheses */
     bool methods_as_properties;   /* nor does list.first */
     bool calling_a_type_converts; /* Path(text) constructs nothing */
+    bool callbacks_take_errors;   /* a callback is given an error, and then the result */
     bool yield_calls_block;
     bool yield_gives_context; /* a generator of one item may be a context manager */
     bool yield_awaits;        /* some libraries use yield* as others use await */
