@@ -40,7 +40,8 @@ static Str describe(Arena *arena, const Effect *effect, Str cwd)
         [EFFECT_COPY] = "copies", [EFFECT_WRITE] = "writes", [EFFECT_LINK] = "links",
         [EFFECT_MOVE] = "moves",  [EFFECT_REACH] = "reads",  [EFFECT_COMMAND] = "runs",
     };
-    if (effect->kind == EFFECT_REACH && effect->reach != REACH_INPUT)
+    if (effect->kind == EFFECT_CALL ||
+        (effect->kind == EFFECT_REACH && effect->reach != REACH_INPUT))
         return S("");
     Buf out = {.arena = arena};
     buf_format(&out, "%-6s", verbs[effect->kind]);

@@ -116,19 +116,14 @@ static void add_named(Reader *reader, Str folder, Str name)
     add(reader, REACHES_WORD, S(""), known_part(path_join(reader->arena, folder, name)));
 }
 
-/* The engine knows the calls that copy and write, but not those that delete or re-permission. So
- * in inline code, any string that a call is given first may be a path: os.remove('PATH'). */
-static void read_code(Reader *reader, Str folder, Str code)
+/* Any known text that code gives a call first may be a path: os.remove('PATH'). */
+static void read_call(Reader *reader, const Effect *call)
 {
-    for (size_t at; (at = str_find_byte(code, '(')) != NOT_FOUND;) {
-        code = str_skip(code, at + 1);
-        char quote = str_at(code, 0);
-        Str rest = str_skip(code, 1), string;
-        if ((quote == '"' || quote == '\'') && str_next(&rest, quote, &string)) {
-            add_named(reader, folder, string);
-            code = rest;
-        }
-    }
+    Str folder = reader->host->cwd, name;
+    value_is_known(call->target, &folder);
+    VALUE_EACH (item, call->argv.len ? call->argv.items[0] : NULL)
+        if (value_is_known(item, &name) && name.len < PATH_MAX)
+            add_named(reader, folder, name);
 }
 
 static void read_attached(Reader *reader, Str folder, Str word)
@@ -140,8 +135,8 @@ static void read_attached(Reader *reader, Str folder, Str word)
         add_named(reader, folder, value);
 }
 
-/* What a word's own REACH cannot show: a path that is attached to an option, that is taken from
- * an earlier -C, or that stands in the code after -c or -e. */
+/* What a word's own REACH cannot show: a path that is attached to an option, or that is taken
+ * from an earlier -C. */
 static void read_arguments(Reader *reader, ValueList argv, Str folder)
 {
     bool moved = false;
@@ -152,8 +147,6 @@ static void read_arguments(Reader *reader, ValueList argv, Str folder)
             read_attached(reader, folder, word);
             if (moved)
                 add_named(reader, folder, word);
-            if (str_in(option, "-c -e --eval"))
-                read_code(reader, folder, word);
         }
         Str word = {0};
         bool is_folder = value_is_known(argv.items[i], &word) && str_is(option, "-C");
@@ -172,6 +165,8 @@ static void read_the_rest(Reader *reader, const Effect *effect)
         VALUE_EACH (folder, effect->target)
             if (folder->kind == VALUE_TEXT)
                 read_arguments(reader, effect->argv, folder->text);
+    } else if (effect->kind == EFFECT_CALL) {
+        read_call(reader, effect);
     } else if (effect->kind != EFFECT_REACH && !effect->redirection) {
         add_each(reader, REACHES_WORD, S(""), effect->target);
         if (effect->kind == EFFECT_MOVE || effect->kind == EFFECT_LINK)

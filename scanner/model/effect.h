@@ -11,6 +11,7 @@ typedef enum {
     EFFECT_MOVE,    /* `source` is renamed to `target` */
     EFFECT_REACH,   /* a command is given the word `source`, which may be the path `target` */
     EFFECT_COMMAND, /* a program runs: `argv`, in the folder `target`, reading `source` */
+    EFFECT_CALL, /* code calls `verb` with `argv`, in the folder `target`, on the text `source` */
 } EffectKind;
 
 typedef enum {
@@ -34,6 +35,9 @@ struct Filter {
     bool (*keeps)(const Filter *filter, Str root, Str path);
 };
 
+/* The name of the hole that stands for a live command's output starts so. */
+#define OUTPUT_HOLE "output_"
+
 /* Paths are already joined to the working folder (world_path). */
 typedef struct {
     EffectKind kind;
@@ -51,7 +55,12 @@ typedef struct {
     ReachKind reach; /* REACH */
     Str written;     /* REACH, and WRITE by redirection: the word before expansion */
     bool unmatched;  /* the same two: the word holds a wildcard that matched no name */
-    ValueList argv;  /* COMMAND */
+    ValueList argv;  /* COMMAND and CALL */
+
+    unsigned depth;           /* how many commands in progress led to this, as wrappers do */
+    bool is_function;         /* COMMAND: the shell's own function, whose body follows */
+    const Value *environment; /* COMMAND: a record of the variables exported to it, or NULL */
+    const Value *output;      /* COMMAND: the hole for what it is not known to print, or NULL */
 } Effect;
 
 #endif

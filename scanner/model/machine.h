@@ -64,12 +64,13 @@ struct Machine {
     Str subject;      /* the text of that file */
     World *world;     /* see world.h */
 
-    bool watched; /* someone reads REACH and COMMAND effects; otherwise none need be emitted */
+    bool watched; /* someone reads REACH, COMMAND and CALL effects, which are else not due */
     size_t steps_left, steps_spent;
     bool out_of_steps; /* evaluation stopped early */
     bool too_deep;     /* a parser or machine_run() met its nesting limit */
     const Frame *frame;
     unsigned run_depth;
+    unsigned command_depth; /* counted only while `watched` */
     ParseCount parsed[LANGUAGE_COUNT];
 
     Evaluator *evaluate; /* for any language */

@@ -32,6 +32,7 @@ static void hear(Machine *machine, const Effect *effect)
     if (machine->watched) {
         Effect kept = *effect;
         kept.filter = NULL;
+        kept.depth = machine->command_depth;
         VEC_PUSH(machine->arena, &evaluation->reading.effects, kept);
     }
 }

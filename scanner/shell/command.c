@@ -189,10 +189,15 @@ static Status run_named(Shell *shell, Fields argv, bool sees_functions)
     return command ? run_declared(shell, command, argv, used) : run_unknown(shell, argv);
 }
 
-static void announce(Shell *shell, Fields argv)
+static void announce(Shell *shell, Fields argv, bool is_function, const Value *output)
 {
-    Effect effect = {EFFECT_COMMAND, .verb = field_text(argv, 0), .source = shell->input->value,
-                     .target = files_cwd(shell)};
+    Effect effect = {EFFECT_COMMAND,
+                     .verb = field_text(argv, 0),
+                     .source = shell->input->value,
+                     .target = files_cwd(shell),
+                     .is_function = is_function,
+                     .output = output};
+    effect.environment = shell->exported.len ? shell_environment(shell) : NULL;
     effect.argv = (ValueList){NEW_ARRAY(shell->arena, const Value *, argv.len), .cap = argv.len};
     for (size_t i = 0; i < argv.len && machine_spend(shell->machine, 1); i++)
         VEC_PUSH(shell->arena, &effect.argv, argv.items[i].value);
@@ -210,17 +215,52 @@ static void announce(Shell *shell, Fields argv)
     }
 }
 
+/* A hole of its own for what a program prints, so that a gate can tell where a path came from.
+ * NULL if nothing could take that output for a path. */
+static const Value *output_hole(Shell *shell, Str name)
+{
+    bool is_finder = str_in(path_base(name), "find gfind");
+    if (!(shell->captures || is_finder) ||
+        (builtin_named(name) && !str_in(name, "ls dirname basename")))
+        return NULL;
+    return value_hole(shell->arena, HOLE_UNKNOWN,
+                      str_format(shell->arena, OUTPUT_HOLE "%zu", shell->machine->steps_spent));
+}
+
+static Status run_naming_output(Shell *shell, Fields argv, bool sees_functions, const Value *hole)
+{
+    shell->unknown_output = hole;
+    if (!hole || !shell->captures)
+        return run_named(shell, argv, sees_functions);
+    const Piece *outer = capture_begin(shell);
+    Status status = run_named(shell, argv, sees_functions);
+    const Value *printed = capture_end(shell, outer), *named = NULL;
+    VALUE_EACH (item, printed) {
+        if (!item->trace && item->kind == VALUE_TEXT && hole_in(item->text))
+            item = value_text(
+                shell->arena,
+                str_replace(shell->arena, item->text, value_unknown()->text, hole->text), NULL);
+        named = value_either(shell->arena, named, item);
+    }
+    shell_print(shell, printed->trace ? printed : named);
+    return status;
+}
+
 /* Words are reached last, so that whatever ran could claim those that it read as commands. */
 static Status run_watched(Shell *shell, Fields argv, bool sees_functions)
 {
     if (!shell->machine->watched)
         return run_named(shell, argv, sees_functions);
-    announce(shell, argv);
+    Str name = field_text(argv, 0);
+    bool is_function = sees_functions && map_get(&shell->functions, name);
+    const Value *output = is_function ? NULL : output_hole(shell, name);
+    announce(shell, argv, is_function, output);
     const Value *cwd = shell->cwd->value;
-    Status status = run_named(shell, argv, sees_functions);
+    shell->machine->command_depth++;
+    Status status = run_naming_output(shell, argv, sees_functions, output);
+    shell->machine->command_depth--;
     const Value *cwd_after = shell->cwd->value;
     shell->cwd->value = cwd;
-    Str name = field_text(argv, 0);
     argv.items[0].reached |= !str_contains(name, S("/")) && !hole_in(name);
     for (size_t i = 0; i < argv.len; i++)
         files_reach(shell, &argv.items[i], REACH_OPERAND);

@@ -208,9 +208,13 @@ const Value *pieces_join(Shell *shell, const Piece *last, const Piece *start)
 
 static bool says_nothing_known(const Value *piece)
 {
-    VALUE_EACH (item, piece)
-        if (item != value_unknown() && (item->kind != VALUE_TEXT || item->text.len))
+    VALUE_EACH (item, piece) {
+        Hole hole;
+        bool is_output = item->kind == VALUE_TEXT && hole_is_whole(item->text, &hole) &&
+                         str_starts(hole.name, S(OUTPUT_HOLE));
+        if (item != value_unknown() && !is_output && (item->kind != VALUE_TEXT || item->text.len))
             return false;
+    }
     return true;
 }
 

@@ -107,6 +107,7 @@ typedef struct {
     const Piece *output;
     unsigned captures; /* pipes, substitutions and redirections that take the output */
     bool output_wanted;
+    const Value *unknown_output; /* of the live command in progress; see Effect.output */
     struct {
         Input *input;
         const Value *file;

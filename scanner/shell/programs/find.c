@@ -14,6 +14,7 @@ typedef struct {
     size_t min_depth, max_depth;
     bool has_action;
     const Step *trace;
+    const Value *other; /* the unknown name */
 
     Str root;
 
@@ -186,7 +187,7 @@ static void search(Find *f, const Value *root)
         }
     }
     const Piece *outer = capture_begin(shell);
-    visit(f, path_join(shell->arena, root->text, value_unknown()->text), KIND_UNKNOWN,
+    visit(f, path_join(shell->arena, root->text, f->other->text), KIND_UNKNOWN,
           f->min_depth ? f->min_depth : 1);
     const Value *others = capture_end(shell, outer);
     shell_print(shell, stores.len ? value_either(shell->arena, others, value_empty()) : others);
@@ -201,6 +202,7 @@ Status program_find(Invocation *invocation)
     while (count < roots.len && !str_in(str_slice(field_text(roots, count), 0, 1), "- ( !"))
         count++;
     Find f = {invocation->shell, fields_from(roots, count), .max_depth = SIZE_MAX};
+    f.other = f.shell->unknown_output ? f.shell->unknown_output : value_unknown();
     for (size_t i = 0; i < f.words.len; i++) {
         Str word = field_text(f.words, i);
         f.has_action |=

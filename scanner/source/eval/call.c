@@ -297,6 +297,19 @@ static void tell_apart(Interp *in, Invocation *call)
                                second->value);
 }
 
+/* For the gates, which know calls that the copy rule has no use for, such as those that delete. */
+static void announce(Interp *in, const Invocation *call, const Value *receiver)
+{
+    Effect effect = {EFFECT_CALL, .verb = verb_of(call), .target = in->cwd};
+    if (receiver && value_alternative(receiver, 0)->kind == VALUE_TEXT)
+        effect.source = as_text(in, receiver);
+    for (size_t i = 0; i < call->arguments.len; i++)
+        VEC_PUSH(in->arena, &effect.argv, as_text(in, call->arguments.items[i].value));
+    effect.place = in->place;
+    effect.remote = in->run->remote;
+    machine_emit(in->machine, &effect);
+}
+
 const Value *evaluate_call(Interp *in, Scope *scope, const Node *node)
 {
     const Node *callee = node->a;
@@ -309,5 +322,7 @@ const Value *evaluate_call(Interp *in, Scope *scope, const Node *node)
         target = evaluate(in, scope, has_receiver ? callee->a : callee);
     call.arguments = evaluate_arguments(in, scope, node->b);
     tell_apart(in, &call);
+    if (in->machine->watched)
+        announce(in, &call, has_receiver ? target : NULL);
     return has_receiver ? call_on(in, call, target) : call_value(in, target, &call);
 }
