@@ -55,15 +55,22 @@ static void add_name(Arena *arena, Catalog *catalog, Str name)
     catalog->name_starts[(unsigned char)name.ptr[0]] |= second_byte_bit(name.ptr[1]);
 }
 
-/* A path is known by its file's name, and by its first folder if that is the harness's own. */
+/* A path is known by its file's name, and by its first folder if that is the harness's own. A
+ * folder such as .config/acme is known with either neighbour: "acme" alone is a common word. */
 static bool add_path_names(Arena *arena, Catalog *catalog, Str path)
 {
-    Str first = str_slice(path, 0, str_find_byte(path, '/'));
+    Str rest = path;
+    Str first = S("");
+    Str own = S("");
+    str_next(&rest, '/', &first);
     if (str_at(first, 0) == '.' && !str_in(first, ".config .local .cache .aws"))
         add_name(arena, catalog, first);
-    Str file = path_base(path);
-    if (!str_contains(file, S("*")))
-        add_name(arena, catalog, file);
+    if (str_is(first, ".config") && str_next(&rest, '/', &own) && !str_contains(own, S("*")))
+        add_name(arena, catalog, path_join(arena, first, own));
+    if (!str_contains(path_base(path), S("*")))
+        add_name(arena, catalog, path_base(path));
+    else if (own.len && !str_contains(path_parent(path), S("*")) && path_parent(rest).len)
+        add_name(arena, catalog, path_join(arena, own, path_parent(rest)));
     return catalog_mentions(catalog, path);
 }
 
@@ -106,6 +113,9 @@ static bool add_paths(Arena *arena, Catalog *catalog, Store *store, const Json *
         return false;
     if (store->paths.len == 0)
         return fail(error, "\"paths\" must name at least one file");
+    size_t first_rare = store->paths.len;
+    if (!add_strings(arena, entry, "rare_paths", &store->paths, error))
+        return false;
     for (size_t i = first; i < store->paths.len; i++) {
         Str written = store->paths.items[i];
         if (!below_home(arena, written, &store->paths.items[i], error))
@@ -113,6 +123,8 @@ static bool add_paths(Arena *arena, Catalog *catalog, Store *store, const Json *
         if (!add_path_names(arena, catalog, store->paths.items[i]))
             return fail(error, "\"%.*s\" has no name to be known by; give the store \"words\"",
                         STR_ARG(written));
+        if (i >= first_rare)
+            VEC_PUSH(arena, &store->rare_paths, store->paths.items[i]);
     }
     return true;
 }
@@ -176,7 +188,8 @@ static bool add_store(Arena *arena, Catalog *catalog, const Json *entry, Error *
     if (!is_id(id))
         return fail(error, "needs an \"id\" of letters, digits, - and _");
     const char *unknown = json_unknown_key(
-        entry, "id name paths variables words token_fields keychain link sign_in key advice");
+        entry,
+        "id name paths rare_paths variables words token_fields keychain link sign_in key advice");
     if (unknown)
         return fail(error, "unknown key \"%s\"", unknown);
 

@@ -14,8 +14,9 @@ typedef enum { LINK_FILE, LINK_FOLDER, LINK_NONE } SafeLink;
 
 typedef struct {
     Str id;
-    Str name;      /* the harness, as people write it */
-    StrList paths; /* below the home; a component may hold a `*` */
+    Str name;           /* the harness, as people write it */
+    StrList paths;      /* below the home; a component may hold a `*` */
+    StrList rare_paths; /* those of them that only some set-ups have */
     VEC(StoreVariable) variables;
     StrList words;        /* what code calls the harness, in lower case */
     StrList token_fields; /* the fields that are, or hold, a refresh token */

@@ -60,8 +60,9 @@ static bool try_place(Search *search, const Store *store, Str file, size_t lengt
     Match how =
         match(search->catalog, store, search->path, str_slice(file, 0, length), length == file.len);
     if (how != MATCH_NONE)
-        VEC_PUSH(search->arena, &search->found,
-                 (Location){store, str_skip(file, length + (length > 0)), how == MATCH_WEAK});
+        VEC_PUSH(
+            search->arena, &search->found,
+            (Location){store, str_skip(file, length + (length > 0)), .weak = how == MATCH_WEAK});
     return how != MATCH_NONE;
 }
 
@@ -83,7 +84,24 @@ static void locate_file(Search *search, const Store *store, Str file)
         try_place(search, store, file, 0);
 }
 
-LocationList locate_stores(Arena *arena, const Catalog *catalog, Str path)
+static void locate_store(Search *search, const Store *store, bool with_rare)
+{
+    bool holds_usual = false;
+    for (size_t i = 0; i < store->paths.len; i++) {
+        size_t before = search->found.len;
+        locate_file(search, store, store->paths.items[i]);
+        if (search->found.len == before)
+            continue;
+        if (!str_list_has(store->rare_paths, store->paths.items[i]))
+            holds_usual = true;
+        else if (holds_usual && with_rare)
+            search->found.items[before].rare = true;
+        else if (holds_usual)
+            search->found.len = before;
+    }
+}
+
+static LocationList locate(Arena *arena, const Catalog *catalog, Str path, bool with_rare)
 {
     Search search = {.arena = arena, .catalog = catalog, .path = path, .last = path_base(path)};
     Str name;
@@ -91,13 +109,22 @@ LocationList locate_stores(Arena *arena, const Catalog *catalog, Str path)
     for (size_t i = 0; i < catalog->stores.len && path.len <= LONGEST_PATH; i++) {
         const Store *store = catalog->stores.items[i];
         size_t before = search.found.len;
-        for (size_t j = 0; j < store->paths.len; j++)
-            locate_file(&search, store, store->paths.items[j]);
+        locate_store(&search, store, with_rare);
         if (search.found.len == before && is_some_home && name_has_any_word(name, store->words))
             VEC_PUSH(arena, &search.found,
-                     (Location){store, path_base(store->paths.items[0]), true});
+                     (Location){store, path_base(store->paths.items[0]), .weak = true});
     }
     return search.found;
+}
+
+LocationList locate_stores(Arena *arena, const Catalog *catalog, Str path)
+{
+    return locate(arena, catalog, path, false);
+}
+
+LocationList locate_all_stores(Arena *arena, const Catalog *catalog, Str path)
+{
+    return locate(arena, catalog, path, true);
 }
 
 bool locate_is_file_name(const Catalog *catalog, Str name)

@@ -15,12 +15,15 @@ typedef struct {
     const Store *store;
     Str rest;  /* from the path down to the store's file; empty if the path is that file */
     bool weak; /* known only by what the code calls its folder */
+    bool rare; /* one of the store's rare_paths, in a folder that also holds a usual one */
 } Location;
 
 typedef VEC(Location) LocationList;
 
-/* The stores at or below a clean path. */
+/* The stores at or below a clean path. The first leaves out the locations that are `rare`, so
+ * that a copy of ~/.codex without its auth.json is clean. */
 LocationList locate_stores(Arena *arena, const Catalog *catalog, Str path);
+LocationList locate_all_stores(Arena *arena, const Catalog *catalog, Str path);
 
 /* Whether a path, or the part of one, is a store, a folder on the way to one, or its file's name.
  */

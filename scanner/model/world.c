@@ -125,6 +125,8 @@ const Value *world_follow(Machine *machine, const Value *path)
 /* A file meets the same few paths again and again. What a live command finds is changed later. */
 static LocationList locate_once(Machine *machine, Str path)
 {
+    if (machine->host && path_is_absolute(path) && !hole_in(path))
+        return locate_all_stores(machine->arena, machine->catalog, path);
     if (machine->host)
         return locate_stores(machine->arena, machine->catalog, path);
     void **slot = map_slot(machine->arena, &machine->world->located, path);
@@ -208,7 +210,7 @@ static LocationList without_absent(Machine *machine, Str folder, LocationList fo
     for (size_t i = 0; i < found.len; i++) {
         Location at = found.items[i];
         Str spelled = str_slice(at.rest, 0, str_find_byte(at.rest, '*'));
-        if (at.rest.len == 0 || (is_own && !at.weak) ||
+        if (at.rest.len == 0 || (is_own && !at.weak && !at.rare) ||
             file_exists(path_join(machine->arena, folder, spelled).ptr))
             found.items[kept++] = at;
     }

@@ -70,6 +70,29 @@ static bool is_known_path(Machine *machine, const Value *path)
     return false;
 }
 
+/* A folder is not taken to hold a store's rare files, unless a pattern asks for them and for none
+ * of its usual ones, as opencode.db* does. */
+static WorldEntries rare_matches(Globbing *g, const Value *folder, Str part)
+{
+    Machine *machine = g->machine;
+    WorldEntries entries = {0};
+    Map seen = {0};
+    bool is_broad = machine->host || str_contains(part, S("(")) || str_contains(part, S("["));
+    VALUE_EACH (item, is_broad || !folder->trace ? NULL : folder) {
+        LocationList found = locate_all_stores(machine->arena, machine->catalog, item->text);
+        for (size_t i = 0; i < found.len; i++) {
+            Str name;
+            Str rest = found.items[i].rest;
+            if (!str_next(&rest, '/', &name) || !glob_match(part, name, g->flags))
+                continue;
+            if (!found.items[i].rare)
+                return (WorldEntries){0};
+            add_entry(machine, &entries, &seen, item, name, rest.len > 0);
+        }
+    }
+    return entries;
+}
+
 /* `spelled` has matched so far; `pattern` is what is left. */
 static void glob_from(Globbing *g, Str spelled, Str pattern, int depth)
 {
@@ -93,7 +116,9 @@ static void glob_from(Globbing *g, Str spelled, Str pattern, int depth)
     bool descends = str_is(part, "**");
     if (descends)
         glob_from(g, spelled, rest.len ? rest : S("*"), depth);
-    WorldEntries entries = depth < GLOB_DEPTH ? world_list(machine, folder) : (WorldEntries){0};
+    WorldEntries entries = rare_matches(g, folder, part);
+    if (!entries.len && depth < GLOB_DEPTH)
+        entries = world_list(machine, folder);
     for (size_t i = 0; i < entries.len; i++) {
         Str name = path_base(entries.items[i].path->text);
         bool needs_folder = descends || rest.len;

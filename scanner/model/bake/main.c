@@ -43,6 +43,7 @@ static void print_store(const Store *store)
     PRINT_MEMBER(print_str, store, key);
     PRINT_MEMBER(print_str, store, advice);
     PRINT_MEMBER(print_strings, store, paths);
+    PRINT_MEMBER(print_strings, store, rare_paths);
     PRINT_MEMBER(print_strings, store, words);
     PRINT_MEMBER(print_strings, store, token_fields);
     printf(".variables = ");
