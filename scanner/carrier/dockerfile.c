@@ -193,7 +193,7 @@ static void write_document(const Build *build, const Transfer *transfer, InlineF
         .place = transfer->place,
         .verb = transfer->verb,
         .source = machine_literal(machine, body, transfer->place),
-        .target = transfer->into_folder ? value_join_path(machine->arena, transfer->target, name)
+        .target = transfer->into_folder ? value_join_path(machine, transfer->target, name)
                                         : transfer->target,
         .remote = true,
     };

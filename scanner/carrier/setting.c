@@ -49,7 +49,7 @@ const Value *setting_path(const Setting *setting, const Value *text, Place place
     Machine *machine = setting->machine;
     const Value *path = builder_spelled(machine, text, place);
     if (str_is(path->text, "~") || str_starts(path->text, S("~/")))
-        path = value_concat(machine->arena, machine_home(machine),
+        path = value_concat(machine, machine_home(machine),
                             builder_part(machine, path, str_skip(path->text, 1)));
     return world_path(machine, setting->cwd, path);
 }

@@ -41,7 +41,7 @@ static void copy_one(Machine *machine, const Transfer *transfer, const Value *so
     bool is_file = path_extension(source->text).len > 0;
     const Value *target = transfer->target;
     if (target && is_file && transfer->into_folder)
-        target = value_join_path(machine->arena, target,
+        target = value_join_path(machine, target,
                                  builder_part(machine, source, path_base(source->text)));
     Effect effect = {
         .kind = EFFECT_COPY,

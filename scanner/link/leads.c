@@ -19,7 +19,7 @@ void leads_learn(Arena *arena, Leads *leads, Str file, OfferList offers)
         if (offer.value) {
             void **slot = map_slot(arena, &leads->fields, offer.name);
             is_new = !*slot;
-            *slot = (void *)value_either(arena, *slot, offer.value);
+            *slot = (void *)value_union(arena, *slot, offer.value);
         }
         if (offer.key.len >= SHORTEST_KEY && (map_add(arena, &leads->keys, offer.key) || is_new))
             map_add(arena, &leads->new_keys, offer.key);
@@ -112,9 +112,9 @@ OfferList leads_offered(Arena *arena, const FileLinker *file)
         const Value *paths = NULL;
         VALUE_EACH (path, offer.value)
             if (path->kind == VALUE_TEXT)
-                paths = value_either(arena, paths,
-                                     value_text(arena, str_copy(arena, path->text),
-                                                lasting_trace(arena, file, path->trace)));
+                paths = value_union(arena, paths,
+                                    value_text(arena, str_copy(arena, path->text),
+                                               lasting_trace(arena, file, path->trace)));
         VEC_PUSH(arena, &copies,
                  (Offer){str_copy(arena, offer.name), str_copy(arena, offer.key), paths});
     }

@@ -1,10 +1,9 @@
 #include "scanner/model/locate.h"
 
 #include "scanner/base/glob.h"
+#include "scanner/base/limits.h"
 #include "scanner/base/path.h"
 #include "scanner/model/hole.h"
-
-enum { LONGEST_PATH = 4096 };
 
 typedef enum { MATCH_NONE, MATCH_WEAK, MATCH_SURE } Match;
 
@@ -106,7 +105,7 @@ static LocationList locate(Arena *arena, const Catalog *catalog, Str path, bool 
     Search search = {.arena = arena, .catalog = catalog, .path = path, .last = path_base(path)};
     Str name;
     bool is_some_home = evidence_is_whole_home(catalog, path, &name);
-    for (size_t i = 0; i < catalog->stores.len && path.len <= LONGEST_PATH; i++) {
+    for (size_t i = 0; i < catalog->stores.len && path.len <= LIMIT_PATH; i++) {
         const Store *store = catalog->stores.items[i];
         size_t before = search.found.len;
         locate_store(&search, store, with_rare);
@@ -161,7 +160,7 @@ static bool is_keychain_item(const Catalog *catalog, Str name)
 
 bool locate_leads_to_store(Arena *arena, const Catalog *catalog, Str path)
 {
-    if (path.len > LONGEST_PATH || str_find_byte(path, '\n') != NOT_FOUND)
+    if (path.len > LIMIT_PATH || str_find_byte(path, '\n') != NOT_FOUND)
         return false;
     path = path_clean(arena, path);
     return is_keychain_item(catalog, path) || locate_is_file_name(catalog, path_base(path)) ||

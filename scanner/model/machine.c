@@ -100,7 +100,7 @@ const Value *machine_run(Machine *machine, const Run *run)
     machine->run_depth++;
     const Value *output = run->text ? NULL : machine->evaluate(machine, NULL, run);
     VALUE_EACH (text, run->text)
-        output = value_either(machine->arena, output, run_text(machine, run, text));
+        output = value_either(machine, output, run_text(machine, run, text));
     machine->run_depth--;
     return output;
 }

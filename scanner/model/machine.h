@@ -9,7 +9,6 @@
 #include "scanner/model/catalog.h"
 #include "scanner/model/effect.h"
 
-typedef struct Machine Machine;
 typedef struct World World;
 
 /* The machine that a live command would run on. A file is evaluated without one. */
@@ -72,6 +71,11 @@ struct Machine {
     unsigned run_depth;
     unsigned command_depth; /* counted only while `watched` */
     ParseCount parsed[LANGUAGE_COUNT];
+
+    Map growing;         /* for choice.c: the texts that can be appended to in place */
+    size_t bytes_joined; /* and the memory that they take */
+    uint32_t searches;   /* for relevance.c: how many have been started */
+    ValueList to_search; /* and the queue of the latest */
 
     Evaluator *evaluate; /* for any language */
     void (*listen)(Machine *machine, const Effect *effect);

@@ -76,8 +76,8 @@ const Value *world_path(Machine *machine, const Value *cwd, const Value *path)
         bool may_be_absolute = item->kind != VALUE_TEXT || str_at(item->text, 0) == HOLE_OPEN ||
                                path_is_absolute(item->text);
         if (cwd && !may_be_absolute)
-            item = value_join_path(machine->arena, cwd, item);
-        joined = value_either(machine->arena, joined, item);
+            item = value_join_path(machine, cwd, item);
+        joined = value_either(machine, joined, item);
     }
     return value_map(machine->arena, joined, path_clean);
 }
@@ -117,7 +117,7 @@ const Value *world_follow(Machine *machine, const Value *path)
     VALUE_EACH (item, path) {
         const Value *real = item->kind == VALUE_TEXT ? world_through_links(machine, item) : NULL;
         if (real && (machine->host || real->trace))
-            followed = value_either(machine->arena, followed, real);
+            followed = value_either(machine, followed, real);
     }
     return followed;
 }

@@ -1,8 +1,7 @@
 /* A store's bytes, as holes that remember which store and which path they came from. */
 #include "scanner/base/buf.h"
+#include "scanner/model/relevance.h"
 #include "scanner/model/world_state.h"
-
-enum { SEARCH_DEPTH = 4, SEARCH_WIDTH = 64 };
 
 typedef struct {
     const Store *store;
@@ -76,8 +75,9 @@ static bool holds_token(const Store *store, Str field)
     return false;
 }
 
-static void collect_holes(BytesSearch *search, const Value *value)
+static bool collect_holes(const Value *value, void *context)
 {
+    BytesSearch *search = context;
     for (Hole hole = {0}; next_bytes(value->text, hole.end, &hole);) {
         Str text = str_slice(value->text, hole.start, hole.end);
         const Origin *origin = map_get(&search->machine->world->origins, hole.name);
@@ -89,21 +89,7 @@ static void collect_holes(BytesSearch *search, const Value *value)
         buf_add(&search->holes, text);
         search->trace = trace_join(search->machine->arena, search->trace, value->trace);
     }
-}
-
-static void collect_bytes(BytesSearch *search, const Value *value, int depth)
-{
-    if (depth > SEARCH_DEPTH || !machine_spend(search->machine, 1))
-        return;
-    VALUE_EACH (item, value) {
-        if (item->kind == VALUE_TEXT)
-            collect_holes(search, item);
-        for (size_t i = 0; item->kind == VALUE_LIST && i < item->list->len && i < SEARCH_WIDTH; i++)
-            collect_bytes(search, item->list->items[i], depth + 1);
-        const Map *fields = item->kind == VALUE_RECORD ? &item->record->fields : NULL;
-        for (size_t i = 0; fields && i < fields->entries.len && i < SEARCH_WIDTH; i++)
-            collect_bytes(search, fields->entries.items[i].value, depth + 1);
-    }
+    return true;
 }
 
 static const Value *find_bytes(Machine *machine, const Value *value, Str field)
@@ -111,7 +97,7 @@ static const Value *find_bytes(Machine *machine, const Value *value, Str field)
     if (machine->world->origins.entries.len == 0)
         return NULL;
     BytesSearch search = {.machine = machine, .field = field, .holes = {.arena = machine->arena}};
-    collect_bytes(&search, value, 0);
+    relevance_search(machine, value, collect_holes, &search);
     return search.holes.len ? value_text(machine->arena, buf_str(&search.holes), search.trace)
                             : NULL;
 }
@@ -146,7 +132,7 @@ const Value *world_strip(Machine *machine, const Value *value, Place place)
         origin->is_stripped = true;
         origin->stripper = frame_entry(machine->frame);
         token =
-            value_either(machine->arena, token,
+            value_either(machine, token,
                          bytes_from(machine, origin->store, origin->path, 1, bytes->trace, place));
     }
     return token;

@@ -60,7 +60,7 @@ const Value *world_read(Machine *machine, const Value *path, Place place)
 {
     const Value *content = NULL;
     VALUE_EACH (item, path)
-        content = value_either(machine->arena, content, read_one(machine, item, place));
+        content = value_either(machine, content, read_one(machine, item, place));
     return content;
 }
 
@@ -78,7 +78,7 @@ const Value *world_read_tree(Machine *machine, const Value *path, const Filter *
                 continue;
             const Value *bytes = world_bytes_at(machine, found.items[i].store,
                                                 value_text(arena, file, root->trace), place);
-            all = all ? value_concat(arena, all, bytes) : bytes;
+            all = all ? value_concat(machine, all, bytes) : bytes;
         }
     }
     return all;
@@ -115,8 +115,7 @@ const Value *world_written(Machine *machine, const Value *path)
         if (!file && draft && value_is_unknown(item) && draft->entry == frame_entry(machine->frame))
             file = draft;
         if (file && file->pieces.len)
-            content =
-                value_either(machine->arena, content, file->pieces.items[file->pieces.len - 1]);
+            content = value_either(machine, content, file->pieces.items[file->pieces.len - 1]);
     }
     return content;
 }

@@ -103,7 +103,7 @@ static void copy_onto_target(Rule *rule)
     const Effect *effect = rule->effect;
     copy_onto(rule, effect->target);
     if (effect->source)
-        copy_onto(rule, value_join_path(arena, effect->target,
+        copy_onto(rule, value_join_path(rule->machine, effect->target,
                                         value_map(arena, effect->source, base_name)));
     VALUE_EACH (source, effect->recursive ? effect->source : NULL)
         if (source->kind == VALUE_TEXT && is_called_saved(rule->machine->catalog, source->text))

@@ -44,7 +44,7 @@ const Value *array_present(Shell *shell, const Value *element, bool *optional)
     *optional = element == array_more();
     VALUE_EACH (item, element) {
         if (item->kind == VALUE_TEXT)
-            present = value_either(shell->arena, present, item);
+            present = value_either(shell->machine, present, item);
         else
             *optional = true;
     }
@@ -68,7 +68,7 @@ static const Value *any_of(Shell *shell, ValueList elements, size_t first)
     const Value *any = NULL;
     bool optional;
     for (size_t i = first; i < elements.len && machine_spend(shell->machine, 1); i++)
-        any = value_either(shell->arena, any, array_present(shell, elements.items[i], &optional));
+        any = value_either(shell->machine, any, array_present(shell, elements.items[i], &optional));
     return any ? any : value_empty();
 }
 
@@ -86,7 +86,7 @@ const Value *array_at(Shell *shell, const Value *array, size_t index)
     if (index < certain || certain == elements.len)
         return index < certain ? elements.items[index] : value_empty();
     const Value *any = any_of(shell, elements, certain);
-    return any == value_unknown() ? any : value_either(shell->arena, any, value_empty());
+    return any == value_unknown() ? any : value_either(shell->machine, any, value_empty());
 }
 
 const Value *array_from(Shell *shell, const Value *array, size_t first)
@@ -126,7 +126,7 @@ static void add_optional(Shell *shell, ValueList *joined, ValueList elements, si
     for (size_t i = first; i < elements.len; i++) {
         const Value *element = elements.items[i];
         if (element != array_more())
-            element = value_either(shell->arena, element, array_absent());
+            element = value_either(shell->machine, element, array_absent());
         VEC_PUSH(shell->arena, joined, element);
     }
 }
@@ -151,7 +151,7 @@ const Value *array_either(Shell *shell, const Value *a, const Value *b)
         if (x != y && (is_more || (left.len != right.len && !is_optional_form(x, y) &&
                                    !is_optional_form(y, x))))
             break;
-        VEC_PUSH(shell->arena, &joined, value_either(shell->arena, x, y));
+        VEC_PUSH(shell->arena, &joined, value_either(shell->machine, x, y));
     }
     add_optional(shell, &joined, left, i);
     add_optional(shell, &joined, right, i);

@@ -238,7 +238,7 @@ static Status builtin_getopts(Shell *shell, Fields argv)
         shell_assign(shell, field_text(argv, 2), value_unknown());
     shell_set(
         shell, shell_variable(shell, S("OPTARG")),
-        value_either(shell->arena, value_unknown(), array_any(shell, shell->arguments->value)));
+        value_either(shell->machine, value_unknown(), array_any(shell, shell->arguments->value)));
     shell_set(shell, shell_variable(shell, S("OPTIND")), value_unknown());
     return STATUS_UNKNOWN;
 }

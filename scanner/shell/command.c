@@ -126,7 +126,7 @@ static void run_opaque(Shell *shell, Fields argv)
         bytes = bytes || !verb.len ? bytes : world_bytes_in(machine, word);
         if (!world_store_at(machine, path))
             continue;
-        printed = value_either(shell->arena, printed, word);
+        printed = value_either(shell->machine, printed, word);
         if (verb.len)
             shell_emit(shell, (Effect){EFFECT_COPY, .verb = verb, .source = path});
     }
@@ -240,7 +240,7 @@ static Status run_naming_output(Shell *shell, Fields argv, bool sees_functions, 
             item = value_text(
                 shell->arena,
                 str_replace(shell->arena, item->text, value_unknown()->text, hole->text), NULL);
-        named = value_either(shell->arena, named, item);
+        named = value_either(shell->machine, named, item);
     }
     shell_print(shell, printed->trace ? printed : named);
     return status;

@@ -188,8 +188,8 @@ static const Value *take_matching(Shell *shell, const Node *arm, const Value **s
             Status one = condition_matches(shell, item, patterns.items[i]);
             matches = one == STATUS_FALSE ? matches : one;
         }
-        taken = value_either(shell->arena, taken, matches != STATUS_FALSE ? item : NULL);
-        left = value_either(shell->arena, left, matches != STATUS_TRUE ? item : NULL);
+        taken = value_either(shell->machine, taken, matches != STATUS_FALSE ? item : NULL);
+        left = value_either(shell->machine, left, matches != STATUS_TRUE ? item : NULL);
     }
     *subject = left;
     return taken;

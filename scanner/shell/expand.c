@@ -59,7 +59,7 @@ static const Value *mark(Shell *shell, const Value *value, Str quoted, Str separ
                    (holds_any(item->text, quoted) || holds_any(item->text, separators));
     const Value *marked = NULL;
     VALUE_EACH (item, changes ? value : NULL)
-        marked = value_either(shell->arena, marked, mark_text(shell, item, quoted, separators));
+        marked = value_either(shell->machine, marked, mark_text(shell, item, quoted, separators));
     return marked ? marked : value;
 }
 
@@ -122,7 +122,7 @@ static void overlay(Shell *shell, Fields *fields, size_t first, Fields other)
         Field *field = &fields->items[first + i];
         field->optional |= !in_both;
         if (in_both) {
-            field->value = value_either(shell->arena, field->value, other.items[i].value);
+            field->value = value_either(shell->machine, field->value, other.items[i].value);
             field->unmatched |= other.items[i].unmatched;
         }
     }
@@ -196,7 +196,7 @@ static const Value *substitute(Shell *shell, const Node *body)
     VALUE_EACH (item, evaluate_captured(shell, body)) {
         Str text = without_final_newlines(item->text);
         bool is_unknown = !item->trace && str_eq(text, value_unknown()->text);
-        printed = value_either(shell->arena, printed,
+        printed = value_either(shell->machine, printed,
                                is_unknown ? value_unknown()
                                           : value_text(shell->arena, text, item->trace));
     }
@@ -260,7 +260,7 @@ static void add_part(Expansion *e, const Part *part)
         add_quoted(e, files_stream(shell, evaluate_captured(shell, part->body)));
         break;
     case PART_WRITES:
-        add_quoted(e, files_stream(shell, value_native(shell->arena, part->body)));
+        add_quoted(e, files_stream(shell, value_native(shell->arena, part->body, NULL)));
         break;
     case PART_ARITHMETIC:
         add_quoted(e, expand_arithmetic(shell, expand_text(shell, part->words)));
@@ -369,7 +369,7 @@ ValueList fields_elements(Shell *shell, Fields fields, size_t first)
         const Field *field = &fields.items[i];
         if (!field->several || field->value != value_unknown())
             VEC_PUSH(shell->arena, &elements,
-                     field->optional ? value_either(shell->arena, field->value, array_absent())
+                     field->optional ? value_either(shell->machine, field->value, array_absent())
                                      : field->value);
         if (field->several)
             VEC_PUSH(shell->arena, &elements, array_more());

@@ -109,7 +109,7 @@ const Value *files_read(Shell *shell, const Value *word)
 {
     const Value *content = NULL;
     VALUE_EACH (item, word)
-        content = value_either(shell->arena, content, read_one(shell, item));
+        content = value_either(shell->machine, content, read_one(shell, item));
     return content;
 }
 
@@ -134,7 +134,7 @@ void files_write(Shell *shell, const Value *word, Effect write)
         if (is_stream(item->text))
             write_stream(shell, item->text, write.source);
         else if (item->text.len)
-            files = value_either(shell->arena, files, item);
+            files = value_either(shell->machine, files, item);
     }
     if (!files)
         return;
@@ -241,7 +241,7 @@ ValueList files_glob(Shell *shell, const Value *pattern)
         if (files_is_folder(shell, all.items[i]))
             VEC_PUSH(
                 shell->arena, &folders,
-                value_concat(shell->arena, all.items[i], value_text(shell->arena, S("/"), NULL)));
+                value_concat(shell->machine, all.items[i], value_text(shell->arena, S("/"), NULL)));
     return folders;
 }
 

@@ -30,7 +30,7 @@ static const Value *printed_by(Shell *shell, const Scope *call)
     const Value *printed = only_returns ? NULL : output_join(shell, shell->output, NULL);
     for (size_t i = 0; i < call->outputs.len; i++)
         printed =
-            value_either(shell->arena, printed, output_join(shell, call->outputs.items[i], NULL));
+            value_either(shell->machine, printed, output_join(shell, call->outputs.items[i], NULL));
     return printed;
 }
 

@@ -90,7 +90,7 @@ static const Value *through_name(Shell *shell, const Value *names)
     const Value *found = NULL;
     VALUE_EACH (name, names) {
         const Value *value = hole_in(name->text) ? value_unknown() : look_up(shell, name->text);
-        found = value_either(shell->arena, found, array_any(shell, value));
+        found = value_either(shell->machine, found, array_any(shell, value));
     }
     return found;
 }
@@ -272,14 +272,14 @@ static const Value *edit_each(Edit edit, const Value *value, const Value *operan
     edit.replacement = value_alternative(replacement, 0)->text;
     VALUE_EACH (item, value) {
         if (item->kind != VALUE_TEXT || item == array_more()) {
-            result = value_either(arena, result, item);
+            result = value_either(edit.shell->machine, result, item);
             continue;
         }
         const Step *trace = trace_join(arena, item->trace, replacement->trace);
         VALUE_EACH (operand, operands) {
             edit.operand = operand->text;
             Str text = edited(&edit, item->text);
-            result = value_either(arena, result,
+            result = value_either(edit.shell->machine, result,
                                   str_eq(text, item->text) ? item : value_text(arena, text, trace));
         }
     }
@@ -330,16 +330,16 @@ static const Value *apply_default(Shell *shell, const Parameter *parameter, cons
     bool may_be_empty = false;
     VALUE_EACH (item, value) {
         Hole hole;
-        set = value_either(shell->arena, set, item->text.len ? item : NULL);
+        set = value_either(shell->machine, set, item->text.len ? item : NULL);
         may_be_empty |= !item->text.len || (hole_is_whole(item->text, &hole) &&
                                             hole.kind != HOLE_HOME && hole.kind != HOLE_BYTES);
     }
     if (sign == '+')
-        return value_either(shell->arena, set ? expand_text(shell, parameter->operand) : NULL,
+        return value_either(shell->machine, set ? expand_text(shell, parameter->operand) : NULL,
                             may_be_empty ? value_empty() : NULL);
     if (!may_be_empty)
         return value;
-    value = value_either(shell->arena, set, expand_text(shell, parameter->operand));
+    value = value_either(shell->machine, set, expand_text(shell, parameter->operand));
     if (sign == '=' && shell_name_length(parameter->name))
         shell_assign(shell, parameter->name, value);
     return value;

@@ -32,7 +32,7 @@ static void print_base(Shell *shell, const Value *paths, Str suffix)
     VALUE_EACH (path, paths) {
         Str name = path_base(path->text);
         str_strip_suffix(&name, suffix);
-        names = value_either(shell->arena, names,
+        names = value_either(shell->machine, names,
                              value_is_unknown(path) ? value_unknown()
                                                     : value_text(shell->arena, name, path->trace));
     }

@@ -7,7 +7,7 @@ static Field expand_file(Shell *shell, const Word *word)
     expand_word(shell, word, &fields);
     Field file = {.written = word->written};
     for (size_t i = 0; i < fields.len; i++) {
-        file.value = value_either(shell->arena, file.value, fields.items[i].value);
+        file.value = value_either(shell->machine, file.value, fields.items[i].value);
         file.unmatched |= fields.items[i].unmatched;
     }
     file.value = file.value ? file.value : value_empty();
@@ -105,7 +105,7 @@ static void apply(Shell *shell, Redirection *r, const Redirect *redirect)
     }
     case REDIRECT_STRING:
         read_from(shell, redirect->descriptor,
-                  value_concat(shell->arena, expand_text(shell, redirect->word),
+                  value_concat(shell->machine, expand_text(shell, redirect->word),
                                value_text(shell->arena, S("\n"), NULL)));
         break;
     case REDIRECT_DOCUMENT:

@@ -56,7 +56,7 @@ static const Value *written_text(Shell *shell, const Value *word)
         file->was_run = true;
         VALUE_EACH (content, world_content(shell->machine, file))
             if (!is_running(shell, content))
-                text = value_either(shell->arena, text, content);
+                text = value_either(shell->machine, text, content);
     }
     return text;
 }

@@ -11,7 +11,7 @@ enum { LONGEST_GROWN = 1024, FARTHEST_INDEX = 64 };
 static void set_in_table(Shell *shell, const Value *table, const Value *key, const Value *value)
 {
     void **slot = map_slot(shell->arena, &table->record->fields, value_alternative(key, 0)->text);
-    *slot = (void *)value_either(shell->arena, shell->forks ? *slot : NULL, value);
+    *slot = (void *)value_either(shell->machine, shell->forks ? *slot : NULL, value);
 }
 
 static const Value *with_element(Shell *shell, const Value *array, const Word *index,
@@ -30,7 +30,7 @@ static const Value *with_element(Shell *shell, const Value *array, const Word *i
         position -= shell->zsh && position;
     if (position >= elements.len || position > FARTHEST_INDEX) {
         if (position != elements.len)
-            value = value_either(shell->arena, value, array_absent());
+            value = value_either(shell->machine, value, array_absent());
         return array_append(shell, array, (ValueList){&value, 1, 1});
     }
     return array_with(shell, elements, position, value);
@@ -108,7 +108,7 @@ static void export_function(Shell *shell, Str name)
     if (!function)
         return;
     Variable *variable = shell_variable(shell, str_concat(shell->arena, name, S("()")));
-    variable->value = value_native(shell->arena, function);
+    variable->value = value_native(shell->arena, function, NULL);
     shell_export(shell, variable);
 }
 

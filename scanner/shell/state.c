@@ -73,8 +73,8 @@ static const Value *bound(Shell *shell, Str name, const Value *value)
         return machine_bind(shell->machine, name, value, shell->place);
     const Value *all = NULL;
     VALUE_EACH (item, value)
-        all =
-            value_either(shell->arena, all, machine_bind(shell->machine, name, item, shell->place));
+        all = value_either(shell->machine, all,
+                           machine_bind(shell->machine, name, item, shell->place));
     return all;
 }
 
@@ -98,7 +98,7 @@ void shell_doubt_switches(Shell *shell)
             (!text.len || str_in(text, "0 1 true false yes no on off")) &&
             !str_is(variable->name, "IFS"))
             shell_set(shell, variable,
-                      value_either(shell->arena, variable->value, value_unknown()));
+                      value_either(shell->machine, variable->value, value_unknown()));
     }
 }
 
@@ -149,7 +149,7 @@ static const Value *thinned(Shell *shell, const Value *value)
         return value;
     const Value *thin = value_unknown();
     for (size_t i = 0; i < count; i++)
-        thin = value_either(shell->arena, thin, kept[i]);
+        thin = value_either(shell->machine, thin, kept[i]);
     return thin;
 }
 
@@ -201,7 +201,7 @@ const Value *pieces_join(Shell *shell, const Piece *last, const Piece *start)
                                (bytes + sizeof(Value)) * (choice->choice.len + alternatives)))
             break;
         joined = thinned(
-            shell, value_concat(shell->arena, joined, value_concat(shell->arena, choice, run)));
+            shell, value_concat(shell->machine, joined, value_concat(shell->machine, choice, run)));
     }
     return joined;
 }
@@ -313,7 +313,7 @@ static const Value *either(Shell *shell, const Variable *variable, const Value *
         return a && a->kind == VALUE_RECORD ? a : b;
     if ((a && a->kind == VALUE_LIST) || (b && b->kind == VALUE_LIST))
         return array_either(shell, a, b);
-    return thinned(shell, value_either(shell->arena, or_inherited(shell, variable, a),
+    return thinned(shell, value_either(shell->machine, or_inherited(shell, variable, a),
                                        or_inherited(shell, variable, b)));
 }
 
@@ -370,7 +370,7 @@ void fork_arm(Shell *shell, Fork *fork, Status status)
     /* An arm's last words, such as a usage message, are no part of what the rest prints. */
     const Value *printed = output_join(shell, shell->output, fork->output);
     if ((shell->flow != FLOW_RETURN && !shell->exited) || printed->trace)
-        fork->printed = value_either(shell->arena, fork->printed, printed);
+        fork->printed = value_either(shell->machine, fork->printed, printed);
     fork->status = fork->arms++ ? status_either(fork->status, status) : status;
     undo(shell, fork->mark);
     shell->output = fork->output;

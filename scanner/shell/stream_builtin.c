@@ -84,7 +84,7 @@ Status builtin_printf(Shell *shell, Fields argv)
             pieces = format_once(shell, pieces, format, &arguments);
         } while (shell_spend_bytes(shell, format->text.len) && arguments.len &&
                  arguments.len < before);
-        text = value_either(shell->arena, text, pieces_join(shell, pieces, NULL));
+        text = value_either(shell->machine, text, pieces_join(shell, pieces, NULL));
     }
     Str name;
     if (!variable)

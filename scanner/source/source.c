@@ -1,7 +1,11 @@
 #include "scanner/source/source.h"
 
 #include "scanner/base/limits.h"
-#include "scanner/source/eval/interp.h"
+#include "scanner/source/eval/declare.h"
+#include "scanner/source/eval/function.h"
+#include "scanner/source/eval/link.h"
+#include "scanner/source/eval/scope.h"
+#include "scanner/source/eval/statement.h"
 
 /* sys.argv, process.argv and ARGV, for a program that a command started. */
 static void bind_arguments(Interp *in)
@@ -93,7 +97,7 @@ const Value *source_evaluate(Machine *machine, const Source *source, const Run *
         .cwd = run->cwd,
         .place = {source, 0, 0},
         .activation = &top,
-        .touches = run->argv.len,
+        .counts.traced = run->argv.len,
     };
     module_of(&in, tree_of(machine, source));
     bind_arguments(&in);

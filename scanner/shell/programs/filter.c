@@ -124,7 +124,7 @@ static const Value *any_line(Shell *shell, const Value *text)
     ValueList lines = files_lines(shell, text);
     const Value *any = NULL;
     for (size_t i = 0; i < lines.len; i++)
-        any = value_either(shell->arena, any, lines.items[i]);
+        any = value_either(shell->machine, any, lines.items[i]);
     return any ? any : text;
 }
 
@@ -152,7 +152,7 @@ static const Value *filtered(Filtering *f, const Value *text)
         return edit_lines(f, text);
     return action == ACTION_FILTER || !text->trace
                ? value_unknown()
-               : value_either(shell->arena, value_unknown(), text);
+               : value_either(shell->machine, value_unknown(), text);
 }
 
 /* Takes the script from the options, or else from the front of *files. */
@@ -216,7 +216,7 @@ static void edit_in_place(Filtering *f, Fields files, const Value *suffix)
         if (value_alternative(suffix, 0)->text.len) {
             const Value *path = files_path(shell, word);
             shell_emit(shell, (Effect){EFFECT_COPY, .verb = verb, .source = path,
-                                       .target = value_concat(shell->arena, path, suffix)});
+                                       .target = value_concat(shell->machine, path, suffix)});
         }
         if (inserted)
             files_write(shell, word, (Effect){.verb = verb, .source = inserted, .append = true});
@@ -236,7 +236,7 @@ static void print_matching(Filtering *f, const Value *word)
             !sample_survives(f, at.store))
             continue;
         shell_print_line(
-            shell, at.rest.len ? value_join_path(shell->arena, word,
+            shell, at.rest.len ? value_join_path(shell->machine, word,
                                                  value_text(shell->arena, at.rest, path->trace))
                                : word);
     }
@@ -288,7 +288,7 @@ Status program_filter(Invocation *invocation)
             print_matching(&f, files.items[i].value);
     const Value *result = filter_all(&f, files);
     const Value *inserted = inserted_bytes(&f);
-    result = inserted ? value_concat(invocation->shell->arena, result, inserted) : result;
+    result = inserted ? value_concat(invocation->shell->machine, result, inserted) : result;
     invocation_deliver(invocation,
                        invocation_surely(invocation, ROLE_NOTHING) ? value_unknown() : result);
     return files.len ? status_either(f.status, STATUS_LIKELY) : f.status;

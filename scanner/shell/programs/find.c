@@ -190,7 +190,7 @@ static void search(Find *f, const Value *root)
     visit(f, path_join(shell->arena, root->text, f->other->text), KIND_UNKNOWN,
           f->min_depth ? f->min_depth : 1);
     const Value *others = capture_end(shell, outer);
-    shell_print(shell, stores.len ? value_either(shell->arena, others, value_empty()) : others);
+    shell_print(shell, stores.len ? value_either(shell->machine, others, value_empty()) : others);
 }
 
 Status program_find(Invocation *invocation)

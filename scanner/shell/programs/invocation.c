@@ -90,7 +90,7 @@ static const Value *read_options(Reader *r)
         } else if (first == 1 && has_trait(r->invocation, TRAIT_TAR) && name == text.len) {
             read_letters(r, text, false);
         } else if (!name || str_at(text, name) != '=' || !read_whole(r, text)) {
-            others = value_either(r->invocation->shell->arena, others, word);
+            others = value_either(r->invocation->shell->machine, others, word);
         }
         furthest = r->next > furthest ? r->next : furthest;
     }

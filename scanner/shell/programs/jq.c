@@ -50,7 +50,7 @@ static const Value *both(Jq *jq, const Value *a, const Value *b)
 {
     if (!a || !b || a == b)
         return a ? a : b;
-    return world_bytes_in(jq->shell->machine, value_concat(jq->shell->arena, a, b));
+    return world_bytes_in(jq->shell->machine, value_concat(jq->shell->machine, a, b));
 }
 
 static const Value *field_of(Jq *jq, const Value *bytes, Str name)

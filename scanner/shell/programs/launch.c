@@ -16,7 +16,7 @@ static bool set_variable(Shell *shell, const Value *word)
     const Value *value = NULL;
     VALUE_EACH (item, word)
         value =
-            value_either(shell->arena, value,
+            value_either(shell->machine, value,
                          value_text(shell->arena, str_skip(item->text, name.len + 1), item->trace));
     shell_assign(shell, name, value);
     shell_export(shell, shell_variable(shell, name));
@@ -113,7 +113,7 @@ static const Value *carried_over(Shell *shell, const Value *value)
                                    world_bytes(shell->machine, store, NULL, shell->place)->text);
         }
         item = text.ptr == item->text.ptr ? item : value_text(shell->arena, text, item->trace);
-        carried = value_either(shell->arena, carried, item);
+        carried = value_either(shell->machine, carried, item);
     }
     return carried;
 }

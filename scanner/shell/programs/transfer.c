@@ -26,7 +26,7 @@ static const Value *without_host(Transfer *t, const Value *word)
                            value_text(shell->arena, str_is(path, "~") ? S("") : path, item->trace));
             t->effect.remote = true;
         }
-        paths = value_either(shell->arena, paths, item);
+        paths = value_either(shell->machine, paths, item);
     }
     return paths;
 }
@@ -46,7 +46,7 @@ static void aim_link(Transfer *t, const Value *source)
     if (t->into_folder || may_be_folder ||
         (!never_folder && !str_eq(name, target_name) && files_is_folder(shell, t->target)))
         t->effect.target =
-            value_join_path(shell->arena, t->effect.target, value_text(shell->arena, name, NULL));
+            value_join_path(shell->machine, t->effect.target, value_text(shell->arena, name, NULL));
     bool is_symbolic = invocation_names(t->invocation, "-s --symbolic --symbolic-link");
     t->effect.tie = is_symbolic ? TIE_SYMBOLIC : TIE_HARD;
     /* A symbolic link's path starts at the link's own folder. */
@@ -89,10 +89,10 @@ static void transfer_one(Transfer *t, const Value *word)
 /* rsync --files-from: the names below the one source. */
 static Fields listed_sources(const Invocation *invocation, const Option *list, Fields sources)
 {
-    Arena *arena = invocation->shell->arena;
     Fields names = selection_listed(invocation, list->value);
     for (size_t i = 0; i < names.len; i++)
-        names.items[i].value = value_join_path(arena, sources.items[0].value, names.items[i].value);
+        names.items[i].value = value_join_path(invocation->shell->machine, sources.items[0].value,
+                                               names.items[i].value);
     return names;
 }
 

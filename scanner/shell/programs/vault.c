@@ -43,7 +43,7 @@ Status program_keychain(Invocation *invocation)
             const Store *store = catalog->stores.items[i];
             if (store->keychain.len && str_starts(name->text, store->keychain))
                 printed =
-                    value_either(shell->arena, printed,
+                    value_either(shell->machine, printed,
                                  world_bytes(shell->machine, store, name->trace, shell->place));
         }
     }

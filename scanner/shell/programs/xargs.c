@@ -16,7 +16,7 @@ Fields invocation_fill(Shell *shell, Fields pattern, Str marker, const Value *it
                                   trace_join(shell->arena, word->trace, item->trace));
                 field.reached |= hole_in(item->text);
             }
-            field.value = value_either(shell->arena, field.value, word);
+            field.value = value_either(shell->machine, field.value, word);
         }
         VEC_PUSH(shell->arena, &filled, field);
     }

@@ -1,6 +1,15 @@
 /* What a call is a call of. In order: the file's own definitions, the declared library calls, the
  * languages' own methods on texts and lists, the project's other files, and last a guess. */
-#include "scanner/source/eval/interp.h"
+#include "scanner/source/eval/call.h"
+
+#include "scanner/model/relevance.h"
+#include "scanner/source/eval/expression.h"
+#include "scanner/source/eval/function.h"
+#include "scanner/source/eval/link.h"
+#include "scanner/source/eval/member.h"
+#include "scanner/source/eval/pattern.h"
+#include "scanner/source/eval/scope.h"
+#include "scanner/source/library/knowledge.h"
 
 enum { LONGEST_VERB = 48, MOST_PLAIN_RECEIVERS = 2 };
 
@@ -56,7 +65,7 @@ Str verb_of(const Invocation *call)
 bool is_handed_a_store(Interp *in, const Invocation *call)
 {
     for (size_t i = 0; i < call->arguments.len; i++)
-        if (interest_of(in, call->arguments.items[i].value) == INTEREST_STORE)
+        if (relevance_of(in->machine, call->arguments.items[i].value) == RELEVANCE_STORE)
             return true;
     return false;
 }
@@ -167,7 +176,7 @@ const Value *call_value(Interp *in, const Value *callee, const Invocation *call)
     const Value *result = NULL;
     VALUE_EACH (item, callee)
         if (!(call->is_resolved && object_of(item, OBJECT_SYMBOL)))
-            result = value_either(in->arena, result, call_one(in, item, call));
+            result = value_either(in->machine, result, call_one(in, item, call));
     in->depth--;
     return result ? result : call_unknown(in, call);
 }
@@ -252,9 +261,9 @@ const Value *call_on(Interp *in, Invocation call, const Value *receivers)
         call.self = receiver;
         bool is_plain = !receiver->trace && receiver->kind == VALUE_TEXT;
         if (is_plain && ++plain > MOST_PLAIN_RECEIVERS)
-            result = value_either(in->arena, result, value_unknown());
+            result = value_either(in->machine, result, value_unknown());
         else if (!object_of(receiver, OBJECT_NIL))
-            result = value_either(in->arena, result, call_method(in, &call));
+            result = value_either(in->machine, result, call_method(in, &call));
     }
     call.self = value_unknown();
     result = result ? result : call_method(in, &call);

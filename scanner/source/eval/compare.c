@@ -5,9 +5,10 @@
  *             continue
  *
  * Any other stays open, so that a wrong belief about some flag cannot hide a copy. */
+#include "scanner/source/eval/compare.h"
+
 #include "scanner/base/glob.h"
 #include "scanner/base/regex.h"
-#include "scanner/source/eval/interp.h"
 
 enum { REGEX_STEPS = 200 };
 

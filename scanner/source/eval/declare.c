@@ -1,7 +1,9 @@
 /* What a block defines before it runs: functions, classes and imports. A module's and a class's
  * own variables are noted too, to be evaluated when first used: most languages let them stand in
  * any order, and an imported module is never run whole. */
-#include "scanner/source/eval/interp.h"
+#include "scanner/source/eval/declare.h"
+
+#include "scanner/source/eval/object.h"
 
 enum { DEEPEST_PATTERN = 8, DEEPEST_GUARD = 4 };
 
@@ -125,7 +127,7 @@ static void declare(Interp *in, Scope *scope, const Node *node, int guards)
         /* Overloads, and one definition per platform, are alternatives. */
         Binding *binding = scope_binding(in, scope, node->text);
         const Value *others = is_lazy && binding->pending.len == 0 ? binding->value : NULL;
-        binding->value = value_either(in->arena, others, function_value(in, scope, node));
+        binding->value = value_either(in->machine, others, function_value(in, scope, node));
     } else if (node->kind == NODE_CLASS) {
         class_value(in, scope, node);
     } else if (node->kind == NODE_IMPORT) {

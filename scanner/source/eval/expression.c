@@ -1,5 +1,17 @@
 /* Literals, names and operators. */
-#include "scanner/source/eval/interp.h"
+#include "scanner/source/eval/expression.h"
+
+#include "scanner/source/eval/call.h"
+#include "scanner/source/eval/compare.h"
+#include "scanner/source/eval/declare.h"
+#include "scanner/source/eval/function.h"
+#include "scanner/source/eval/link.h"
+#include "scanner/source/eval/member.h"
+#include "scanner/source/eval/pattern.h"
+#include "scanner/source/eval/scope.h"
+#include "scanner/source/eval/statement.h"
+#include "scanner/source/eval/strip.h"
+#include "scanner/source/library/knowledge.h"
 
 /* Far above any nesting that parses; only a very long chain of operators or calls gets here. */
 enum { DEEPEST_EVALUATION = 1500 };
@@ -36,7 +48,7 @@ static void spread_into(Interp *in, ArgumentList *arguments, const Value *value,
         const Map *fields = &each->record->fields;
         for (size_t i = 0; i < fields->entries.len && machine_spend(in->machine, 1); i++) {
             void **slot = map_slot(in->arena, &merged, fields->entries.items[i].key);
-            *slot = (void *)value_either(in->arena, *slot, fields->entries.items[i].value);
+            *slot = (void *)value_either(in->machine, *slot, fields->entries.items[i].value);
         }
     }
     for (size_t i = 0; i < merged.entries.len; i++) {
@@ -118,7 +130,7 @@ static const Value *evaluate_logic(Interp *in, Scope *scope, const Node *node, c
         return right;
     if (right && truth_of(right) != TRUTH_MAYBE)
         return value_unknown();
-    const Value *value = value_either(in->arena, is_or ? without_nil(in, left) : NULL, right);
+    const Value *value = value_either(in->machine, is_or ? without_nil(in, left) : NULL, right);
     return value ? value : value_unknown();
 }
 
@@ -134,7 +146,7 @@ static const Value *sum_or_join(Interp *in, const Value *left, const Value *righ
     VALUE_EACH (folder, as_text(in, left))
         if (!str_ends(folder->text, S("/")) && !str_contains(folder->text, S(" ")) &&
             !is_bytes(folder))
-            sum = value_either(in->arena, sum, value_join_path(in->arena, folder, right));
+            sum = value_either(in->machine, sum, value_join_path(in->machine, folder, right));
     return sum;
 }
 
@@ -195,11 +207,11 @@ static const Value *evaluate_binary(Interp *in, Scope *scope, const Node *node)
     if (str_is(mark, "|") && is_bytes(left))
         return left;
     if (str_is(mark, "|") && object_of(right, OBJECT_SYMBOL)) /* a set of flags */
-        return value_either(in->arena, left, right);
+        return value_either(in->machine, left, right);
     if (str_is(mark, "-") && left->kind == VALUE_LIST)
         return subtracted(in, left, right);
     if (str_is(mark, "/") && dialect_in(scope)->slash_joins_paths)
-        return value_join_path(in->arena, as_text(in, left), as_text(in, right));
+        return value_join_path(in->machine, as_text(in, left), as_text(in, right));
     if (str_is(mark, "%") && left->kind == VALUE_TEXT) {
         ArgumentList arguments = {0};
         if (right->kind == VALUE_LIST || right->kind == VALUE_RECORD)
@@ -300,6 +312,6 @@ const Value *evaluate(Interp *in, Scope *scope, const Node *node)
         return value_unknown();
     const Value *value = evaluate_node(in, scope, node);
     in->depth--;
-    in->touches += value->trace != NULL;
+    in->counts.traced += value->trace != NULL;
     return value;
 }

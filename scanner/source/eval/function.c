@@ -9,8 +9,16 @@
  *   - it gives a store, since the arguments may say which; or
  *   - it touches a store and is handed a harness's name.
  */
+#include "scanner/source/eval/function.h"
+
 #include "scanner/base/limits.h"
-#include "scanner/source/eval/interp.h"
+#include "scanner/model/relevance.h"
+#include "scanner/source/eval/expression.h"
+#include "scanner/source/eval/link.h"
+#include "scanner/source/eval/member.h"
+#include "scanner/source/eval/pattern.h"
+#include "scanner/source/eval/scope.h"
+#include "scanner/source/eval/statement.h"
 
 enum {
     SMALL_STEPS = 80,
@@ -66,7 +74,7 @@ static const Value *pass_within(Interp *in, const Value *value, int depth)
     bool has_parts = value->kind == VALUE_LIST || is_plain_record(value);
     bool opens = has_parts && depth < DEEPEST_PART &&
                  (depth ? world_bytes_in(in->machine, value) != NULL
-                        : interest_of(in, value) == INTEREST_STORE);
+                        : relevance_of(in->machine, value) == RELEVANCE_STORE);
     if (!opens)
         return machine_pass(in->machine, value);
     if (value->kind == VALUE_LIST) {
@@ -111,7 +119,7 @@ static const Value *fixture_named(Interp *in, Scope *scope, Str name)
     if (!fixture || !(fixture->function->node->flags & NODE_FIXTURE))
         return NULL;
     summarise(in, fixture->function);
-    in->touches += fixture->function->touches_store;
+    in->counts.traced += fixture->function->touches_store;
     return fixture->function->result;
 }
 
@@ -125,7 +133,7 @@ static void bind_parameter(Interp *in, Scope *scope, const Node *parameter, cons
     if ((!value || value == value_unknown()) && !takes_default)
         value = typed_unknown(in, scope, parameter->a->text, parameter->c);
     if (parameter->b && (!given || object_of(given, OBJECT_NIL)))
-        value = value_either(in->arena, value, evaluate(in, scope, parameter->b));
+        value = value_either(in->machine, value, evaluate(in, scope, parameter->b));
     bind_pattern(in, scope, parameter->a,
                  takes_default && value == nil_value() ? absent_value() : value, true);
     if ((parameter->flags & NODE_FIELD) && scope->class)
@@ -205,7 +213,7 @@ static const Value *run(Interp *in, Function *function, const Value *self, Argum
     const Value *last =
         is_inline(function, site) ? evaluate(in, scope, node->b) : execute(in, scope, node->b);
     if (in->flow != FLOW_LEFT)
-        activation.returned = value_either(in->arena, activation.returned,
+        activation.returned = value_either(in->machine, activation.returned,
                                            node->flags & NODE_YIELDS_LAST ? last : nil_value());
 
     function->active--;
@@ -214,7 +222,7 @@ static const Value *run(Interp *in, Function *function, const Value *self, Argum
     if (activation.yielded.len && (node->flags & NODE_FIXTURE))
         return activation.yielded.items[0];
     if (activation.yielded.len)
-        return value_either(in->arena, value_list(in->arena, activation.yielded),
+        return value_either(in->machine, value_list(in->arena, activation.yielded),
                             dialect_in(scope)->yield_gives_context && activation.yielded.len == 1
                                 ? activation.yielded.items[0]
                                 : NULL);
@@ -228,8 +236,8 @@ void summarise(Interp *in, Function *function)
         return;
     const Frame *frame = machine->frame;
     size_t steps = machine->steps_left;
-    size_t touches = in->touches;
-    size_t blind_writes = in->blind_writes;
+    size_t touches = in->counts.traced;
+    size_t blind_writes = in->counts.filled;
     size_t summary_steps = in->summary_steps;
     unsigned loop_depth = in->loop_depth;
     in->loop_depth = 0;
@@ -238,44 +246,83 @@ void summarise(Interp *in, Function *function)
     function->result = run(in, function, NULL, (ArgumentList){0}, true);
     machine->frame = frame;
     in->loop_depth = loop_depth;
-    function->touches_store = in->touches != touches;
-    function->fills_store = in->blind_writes != blind_writes;
-    in->blind_writes = blind_writes;
+    function->touches_store = in->counts.traced != touches;
+    function->fills_store = in->counts.filled != blind_writes;
+    in->counts.filled = blind_writes;
     /* The summaries made on the way are paid for once, and not by each call of this one. */
     size_t spent = steps - machine->steps_left;
     function->is_small = spent - (in->summary_steps - summary_steps) <= SMALL_STEPS;
     in->summary_steps = summary_steps + spent;
 }
 
-static Interest interest_of_call(Interp *in, const Function *function, const Value *self,
-                                 ArgumentList arguments)
+static bool captures_bytes(Interp *in, const Value *value)
+{
+    const Object *closure = object_of(value, OBJECT_FUNCTION);
+    if (!closure || !in->counts.traced)
+        return false;
+    Str body = place_text(place_of(closure->function->scope, closure->function->node));
+    for (Scope *scope = closure->function->scope; scope->kind < SCOPE_OF_CLASS;
+         scope = scope->parent) {
+        for (size_t i = 0; i < scope->names.entries.len; i++) {
+            MapEntry name = scope->names.entries.items[i];
+            const Value *held = ((const Binding *)name.value)->value;
+            if (held && held->trace && world_bytes_in(in->machine, held) &&
+                machine_spend(in->machine, body.len / LIMIT_BYTES_PER_STEP) &&
+                str_contains(body, name.key))
+                return true;
+        }
+    }
+    return false;
+}
+
+static uint64_t traced_hash(Interp *in, const Value *value, int depth)
+{
+    uint64_t hash = 0;
+    if (depth > DEEPEST_PART || !machine_spend(in->machine, depth > 1))
+        return hash;
+    VALUE_EACH (item, value) {
+        const Object *object = item->kind == VALUE_NATIVE ? item->native : NULL;
+        if (item->kind == VALUE_TEXT && (item->trace || world_is_some_content(item)))
+            hash += str_hash(item->text);
+        else if (object && object->kind == OBJECT_FUNCTION)
+            hash += object->function->node->start + 1;
+        else if (object && object->value)
+            hash += object->kind + traced_hash(in, object->value, depth + 1);
+        for (size_t i = 0; i < value_part_count(item); i++)
+            hash = hash * HASH_FACTOR + traced_hash(in, value_part(item, i), depth + 1);
+    }
+    return hash;
+}
+static Relevance relevance_of_call(Interp *in, const Function *function, const Value *self,
+                                   ArgumentList arguments)
 {
     const Class *class = function->scope->class;
-    Interest most =
-        self && !(class && self == class->typical) ? interest_of(in, self) : INTEREST_NONE;
-    for (size_t i = 0; i < arguments.len && most < INTEREST_STORE; i++) {
+    Relevance most = self && !(class && self == class->typical) ? relevance_of(in->machine, self)
+                                                                : RELEVANCE_NONE;
+    for (size_t i = 0; i < arguments.len && most < RELEVANCE_STORE; i++) {
         const Value *value = arguments.items[i].value;
-        Interest one = captures_bytes(in, value) ? INTEREST_STORE : interest_of(in, value);
+        Relevance one =
+            captures_bytes(in, value) ? RELEVANCE_STORE : relevance_of(in->machine, value);
         most = one > most ? one : most;
     }
     return most;
 }
 
 static bool is_worth_following(Interp *in, Function *function, const Value *self,
-                               ArgumentList arguments, Interest interest, Str signature)
+                               ArgumentList arguments, Relevance relevance, Str signature)
 {
     const Node *node = function->node;
     /* Nor may it starve the statements after it. */
-    if (interest == INTEREST_STORE && in->machine->steps_left <= in->stop_following &&
+    if (relevance == RELEVANCE_STORE && in->machine->steps_left <= in->stop_following &&
         (!in->machine->frame || in->machine->frame->depth == 1))
         allow_following(in, LIMIT_STEPS_PER_ENTRY / 4);
     bool has_time = in->machine->steps_left > in->stop_following;
-    if (interest == INTEREST_STORE && map_get(&function->fruitless, signature))
+    if (relevance == RELEVANCE_STORE && map_get(&function->fruitless, signature))
         return false;
     if (function->active)
-        return has_time && interest == INTEREST_STORE && function->active < MOST_RECURSION;
+        return has_time && relevance == RELEVANCE_STORE && function->active < MOST_RECURSION;
     if ((node->text.len == 0 && !function->was_run && function->scope->kind < SCOPE_OF_CLASS) ||
-        (has_time && interest == INTEREST_STORE))
+        (has_time && relevance == RELEVANCE_STORE))
         return true;
     if (has_time || function->scope->module == in->entry)
         summarise(in, function);
@@ -286,8 +333,8 @@ static bool is_worth_following(Interp *in, Function *function, const Value *self
     return (function->is_small && has_inputs) ||
            (function->fills_store && arguments.len && is_shallow) ||
            (function->touches_store &&
-            ((interest == INTEREST_WORD && is_shallow) ||
-             (has_inputs && interest_of(in, function->result) != INTEREST_NONE)));
+            ((relevance != RELEVANCE_NONE && is_shallow) ||
+             (has_inputs && relevance_of(in->machine, function->result) != RELEVANCE_NONE)));
 }
 
 /* An unknown result takes the function's name, or its declared type. */
@@ -315,22 +362,23 @@ static Str signature_of(Interp *in, const Value *self, ArgumentList arguments)
 const Value *call_function(Interp *in, Function *function, const Value *self,
                            ArgumentList arguments)
 {
-    Interest interest = interest_of_call(in, function, self, arguments);
-    Str signature = interest == INTEREST_STORE ? signature_of(in, self, arguments) : S("");
-    if (!is_worth_following(in, function, self, arguments, interest, signature) ||
+    Relevance relevance = relevance_of_call(in, function, self, arguments);
+    Str signature = relevance == RELEVANCE_STORE ? signature_of(in, self, arguments) : S("");
+    if (!is_worth_following(in, function, self, arguments, relevance, signature) ||
         !machine_enter(in->machine, in->place)) {
-        in->touches += function->touches_store;
+        in->counts.traced += function->touches_store;
         const Value *earlier = map_get(&function->fruitless, signature);
         return named_result(in, function,
                             earlier            ? earlier
                             : function->result ? function->result
                                                : value_unknown());
     }
-    size_t fruits = in->fruits;
+    size_t fruits = in->counts.kept;
     const Value *result = run(in, function, self, arguments, false);
     machine_leave(in->machine);
-    if (signature.len && in->fruits == fruits && in->machine->steps_left > in->stop_following &&
-        interest_of(in, result) == INTEREST_NONE)
+    if (signature.len && in->counts.kept == fruits &&
+        in->machine->steps_left > in->stop_following &&
+        relevance_of(in->machine, result) == RELEVANCE_NONE)
         map_put(in->arena, &function->fruitless, signature,
                 result->kind == VALUE_NATIVE || value_is_unknown(result) ? result
                                                                          : value_unknown());
@@ -374,7 +422,7 @@ const Value *construct(Interp *in, Class *class, ArgumentList arguments)
         store_member(in, instance, name, value);
         if (is_named_function(value)) { /* a method in all but name */
             store_member(in, class->typical, name, value);
-            in->learned |= in->touches > 0;
+            in->learned |= in->counts.traced > 0;
         }
     }
     return instance;

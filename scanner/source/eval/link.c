@@ -1,6 +1,11 @@
 /* Names and fields that cross functions and files. See linker.h. */
+#include "scanner/source/eval/link.h"
+
 #include "scanner/base/path.h"
-#include "scanner/source/eval/interp.h"
+#include "scanner/model/relevance.h"
+#include "scanner/source/eval/declare.h"
+#include "scanner/source/eval/member.h"
+#include "scanner/source/eval/scope.h"
 
 enum {
     SHORTEST_KEY = 5,
@@ -37,8 +42,11 @@ const Value *known_field(Interp *in, Str class_name, Str name)
     if (!map_get(&in->field_names, name) && !is_lead(in, name))
         return NULL;
     Str key = field_key(in, class_name, name);
-    return value_either(in->arena, map_get(&in->fields, key),
-                        in->linker ? in->linker->field(in->linker, key) : NULL);
+    const Value *known = map_get(&in->fields, key);
+    /* Copied, since other threads read the linker's values and relevance_of() writes to ours. */
+    VALUE_EACH (path, in->linker ? in->linker->field(in->linker, key) : NULL)
+        known = value_either(in->machine, known, value_text(in->arena, path->text, path->trace));
+    return known;
 }
 
 /* Only paths: a store's bytes belong to the one evaluation that read them. */
@@ -47,8 +55,9 @@ static const Value *store_paths_in(Interp *in, const Value *value)
     const Value *paths = NULL;
     VALUE_EACH (item, value)
         if (item->kind == VALUE_TEXT && !world_holds_bytes(item->text) &&
-            str_find_byte(item->text, ' ') == NOT_FOUND && interest_of(in, item) == INTEREST_STORE)
-            paths = value_either(in->arena, paths, item);
+            str_find_byte(item->text, ' ') == NOT_FOUND &&
+            relevance_of(in->machine, item) == RELEVANCE_STORE)
+            paths = value_either(in->machine, paths, item);
     return paths;
 }
 
@@ -56,7 +65,7 @@ void remember_field(Interp *in, Str key, Str name, const Value *value)
 {
     void **slot = map_slot(in->arena, &in->fields, key);
     in->learned |= !*slot;
-    *slot = (void *)value_either(in->arena, *slot, value);
+    *slot = (void *)value_either(in->machine, *slot, value);
     map_add(in->arena, &in->field_names, name);
 }
 
@@ -118,7 +127,7 @@ static const Value *resolve_member(Interp *in, Symbol *symbol)
     VALUE_EACH (owner, symbol_resolve(in, symbol->parent)) {
         const Object *module = object_of(owner, OBJECT_SYMBOL); /* export * as paths from ... */
         member = value_either(
-            in->arena, member,
+            in->machine, member,
             module && module->symbol->module.ptr
                 ? import_from(in, module->symbol->scope, module->symbol->module, symbol->name)
                 : method_of(in, owner, symbol->name, true));
@@ -172,7 +181,7 @@ static const Value *method_in(Interp *in, const Module *module, const Scope *fro
             !map_get(&class->scope->names, name))
             continue;
         const Value *receiver = self || class_name.len ? self : typical_instance(in, class);
-        methods = value_either(in->arena, methods, class_member(in, class, name, receiver));
+        methods = value_either(in->machine, methods, class_member(in, class, name, receiver));
         left--;
     }
     return methods;
@@ -198,7 +207,8 @@ static bool leads_to_store(Interp *in, const Value *value)
     VALUE_EACH (item, value) {
         const Object *function = object_of(item, OBJECT_FUNCTION);
         if ((function && function->function->fills_store && function->function->node->a) ||
-            interest_of(in, function ? function->function->result : item) == INTEREST_STORE)
+            relevance_of(in->machine, function ? function->function->result : item) ==
+                RELEVANCE_STORE)
             return true;
     }
     return false;

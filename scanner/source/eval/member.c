@@ -1,5 +1,12 @@
 /* Members and indexes of records, classes, lists, parsed bytes and unknowns. */
-#include "scanner/source/eval/interp.h"
+#include "scanner/source/eval/member.h"
+
+#include "scanner/source/eval/call.h"
+#include "scanner/source/eval/expression.h"
+#include "scanner/source/eval/function.h"
+#include "scanner/source/eval/link.h"
+#include "scanner/source/eval/scope.h"
+#include "scanner/source/library/knowledge.h"
 
 static Class *class_of(const Value *value)
 {
@@ -38,7 +45,7 @@ static const Value *bound_to(Interp *in, const Value *member, const Value *self)
         if (method && self && !method->value)
             item = object_new(
                 in, (Object){.kind = OBJECT_FUNCTION, .function = method->function, .value = self});
-        bound = value_either(in->arena, bound, item);
+        bound = value_either(in->machine, bound, item);
     }
     return bound;
 }
@@ -70,7 +77,7 @@ const Value *class_member(Interp *in, Class *class, Str name, const Value *self)
         member = inherited_member(in, class, name, self);
         class->seeking = false;
     }
-    return value_either(in->arena, known_field(in, class->name, name), member);
+    return value_either(in->machine, known_field(in, class->name, name), member);
 }
 
 /* Of a struct that Go's embeds: a field with no type but its name. */
@@ -95,7 +102,7 @@ static const Value *field_of(Interp *in, const Value *record, Str name)
         return field;
     if (field)
         return record == class->typical
-                   ? value_either(in->arena, known_field(in, class->name, name), field)
+                   ? value_either(in->machine, known_field(in, class->name, name), field)
                    : field;
     field = class_member(in, class, name, record);
     if (!field && dialect_in(class->scope)->embeds_structs)
@@ -120,7 +127,7 @@ const Value *read_through(Interp *in, const Value *value)
         const Object *getter = object_of(item, OBJECT_FUNCTION);
         if (getter && (getter->function->node->flags & NODE_GETTER))
             item = call_function(in, getter->function, getter->value, (ArgumentList){0});
-        read = value_either(in->arena, read, item);
+        read = value_either(in->machine, read, item);
     }
     return read;
 }
@@ -190,7 +197,7 @@ static const Value *member_of_symbol(Interp *in, Symbol *symbol, Str name)
     if (name_has_any_word(name, in->machine->catalog->evidence[WORDS_HOME]) ||
         str_in(name, "path Path"))
         member.called = str_format(in->arena, "%.*s_%.*s", STR_ARG(symbol->name), STR_ARG(name));
-    return value_either(in->arena, field, symbol_new(in, member));
+    return value_either(in->machine, field, symbol_new(in, member));
 }
 
 static const Value *member_of_one(Interp *in, Scope *scope, const Value *object, Str name)
@@ -216,7 +223,7 @@ static const Value *member_of_one(Interp *in, Scope *scope, const Value *object,
     const Object *symbol = object_of(object, OBJECT_SYMBOL);
     if (symbol)
         return member_of_symbol(in, symbol->symbol, name);
-    return value_either(in->arena, known_field(in, S(""), name), unknown_called(in, name));
+    return value_either(in->machine, known_field(in, S(""), name), unknown_called(in, name));
 }
 
 const Value *member_of(Interp *in, Scope *scope, const Value *object, Str name)
@@ -227,7 +234,7 @@ const Value *member_of(Interp *in, Scope *scope, const Value *object, Str name)
     const Value *member = NULL;
     VALUE_EACH (item, object)
         if (!object_of(item, OBJECT_NIL) && machine_spend(in->machine, 1))
-            member = value_either(in->arena, member, member_of_one(in, scope, item, name));
+            member = value_either(in->machine, member, member_of_one(in, scope, item, name));
     return member ? read_through(in, member) : unknown_called(in, name);
 }
 
@@ -236,7 +243,7 @@ static const Value *any_value(Interp *in, const Value *object)
     const Value *any = NULL;
     const Map *fields = &object->record->fields;
     for (size_t i = 0; i < fields->entries.len && machine_spend(in->machine, 1); i++)
-        any = value_either(in->arena, any, fields->entries.items[i].value);
+        any = value_either(in->machine, any, fields->entries.items[i].value);
     /* In a table of flags, the key may well be absent. */
     return any && truth_of(any) == TRUTH_MAYBE ? any : value_unknown();
 }
@@ -267,14 +274,14 @@ const Value *index_of(Interp *in, Scope *scope, const Value *object, const Value
     VALUE_EACH (item, object)
         VALUE_EACH (each_key, key)
             if (machine_spend(in->machine, 1))
-                found = value_either(in->arena, found, index_one(in, scope, item, each_key));
+                found = value_either(in->machine, found, index_one(in, scope, item, each_key));
     return found ? found : value_unknown();
 }
 
 /* Records are shared by the arms of a branch and by every caller, so a store only adds. */
 void store_member(Interp *in, const Value *object, Str name, const Value *value)
 {
-    in->fruits += value->trace || value->kind == VALUE_RECORD || value->kind == VALUE_LIST;
+    in->counts.kept += value->trace || value->kind == VALUE_RECORD || value->kind == VALUE_LIST;
     VALUE_EACH (item, object) {
         const Object *type = object_of(item, OBJECT_CLASS);
         const Object *symbol = object_of(item, OBJECT_SYMBOL);
@@ -287,7 +294,7 @@ void store_member(Interp *in, const Value *object, Str name, const Value *value)
         if (item->kind != VALUE_RECORD)
             continue;
         void **slot = map_slot(in->arena, &item->record->fields, name);
-        *slot = (void *)value_either(in->arena, without_nil(in, *slot), value);
+        *slot = (void *)value_either(in->machine, without_nil(in, *slot), value);
         learn_field(in, class_of(item) ? class_of(item)->name : S(""), name, value);
     }
 }

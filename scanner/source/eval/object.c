@@ -1,7 +1,13 @@
 /* The evaluator's own values, and conversions between kinds. */
-#include "scanner/source/eval/interp.h"
+#include "scanner/source/eval/object.h"
 
-enum { BYTES_JOINED_PER_STEP = 128, FEW_ALTERNATIVES = 4, LONG_TEXT = 2048 };
+#include "scanner/base/limits.h"
+#include "scanner/model/relevance.h"
+#include "scanner/source/eval/compare.h"
+#include "scanner/source/eval/member.h"
+#include "scanner/source/library/knowledge.h"
+
+enum { WIDEST_ROW = 8, FEW_ALTERNATIVES = 3 };
 
 const char tuple_type, command_type;
 
@@ -9,7 +15,8 @@ const Value *object_new(Interp *in, Object object)
 {
     Object *made = NEW(in->arena, Object);
     *made = object;
-    return value_native(in->arena, made);
+    bool names_file = object.kind == OBJECT_DATABASE || object.kind == OBJECT_WRITER;
+    return value_native(in->arena, made, names_file ? object.value : NULL);
 }
 
 const Value *nil_value(void)
@@ -78,7 +85,7 @@ const Value *as_text(Interp *in, const Value *value)
         return value;
     const Value *text = NULL;
     VALUE_EACH (item, value)
-        text = value_either(in->arena, text, text_of(in, item));
+        text = value_either(in->machine, text, text_of(in, item));
     return text ? text : value_unknown();
 }
 
@@ -88,7 +95,7 @@ const Value *without_nil(Interp *in, const Value *value)
     VALUE_EACH (item, value)
         if (!object_of(item, OBJECT_NIL) && !object_of(item, OBJECT_FALSE) &&
             !(item->kind == VALUE_TEXT && item->text.len == 0))
-            rest = value_either(in->arena, rest, item);
+            rest = value_either(in->machine, rest, item);
     return rest;
 }
 
@@ -139,7 +146,7 @@ static void add_items(Interp *in, ValueList *items, const Value *value)
         for (size_t i = 0; i < fields->entries.len && machine_spend(in->machine, 1); i++) {
             MapEntry field = fields->entries.items[i];
             const Value *key = machine_literal(in->machine, field.key, in->place);
-            in->touches += key->trace != NULL;
+            in->counts.traced += key->trace != NULL;
             VEC_PUSH(in->arena, items, pair_of(in, key, field.value));
         }
     } else if (enumeration && enumeration->fields.len) {
@@ -167,7 +174,7 @@ const Value *any_item(Interp *in, const Value *value)
     const Value *any = NULL;
     ValueList items = items_of(in, value);
     for (size_t i = 0; i < items.len; i++)
-        any = value_either(in->arena, any, items.items[i]);
+        any = value_either(in->machine, any, items.items[i]);
     return any ? any : value_unknown();
 }
 
@@ -175,33 +182,19 @@ size_t text_weight(const Value *text)
 {
     size_t weight = 0;
     VALUE_EACH (item, text)
-        weight += 1 + item->text.len / BYTES_JOINED_PER_STEP;
+        weight += 1 + item->text.len / LIMIT_BYTES_PER_STEP;
     return weight;
 }
 
-/* Text that is built up in branches doubles its alternatives with each. Of those that say nothing
- * of a store a few are enough, and so they are of long ones, which are prose or scripts that differ
- * in a word. */
-static const Value *thinned(Interp *in, const Value *text)
-{
-    if (text->kind != VALUE_CHOICE || text->choice.len <= FEW_ALTERNATIVES)
-        return text;
-    const Value *kept = NULL;
-    size_t plain = 0, lengthy = 0;
-    VALUE_EACH (item, text) {
-        bool is_kept = !item->trace ? ++plain < FEW_ALTERNATIVES
-                                    : item->text.len < LONG_TEXT || ++lengthy <= FEW_ALTERNATIVES;
-        kept = value_either(in->arena, kept, is_kept ? item : value_unknown());
-    }
-    return kept;
-}
-
+/* Text that is built up in branches doubles its alternatives with each, so they are thinned. */
 const Value *concat(Interp *in, const Value *a, const Value *b)
 {
-    a = thinned(in, as_text(in, a));
-    b = thinned(in, as_text(in, b));
-    size_t cost = text_weight(a) * (b->kind == VALUE_CHOICE ? b->choice.len : 1) + text_weight(b);
-    return machine_spend(in->machine, cost) ? value_concat(in->arena, a, b) : value_unknown();
+    a = value_thinned(in->machine, as_text(in, a), FEW_ALTERNATIVES);
+    b = value_thinned(in->machine, as_text(in, b), FEW_ALTERNATIVES);
+    size_t pairs = (a->kind == VALUE_CHOICE ? a->choice.len : 1) *
+                   (b->kind == VALUE_CHOICE ? b->choice.len : 1);
+    return machine_spend(in->machine, pairs + 1) ? value_concat(in->machine, a, b)
+                                                 : value_unknown();
 }
 
 /* By halves, since one piece at a time would copy the beginning once for each. */
@@ -244,10 +237,40 @@ const Value *subtracted(Interp *in, const Value *list, const Value *unwanted)
     return value_list(in->arena, kept);
 }
 
+static const Value *beside(Interp *in, const Value *cell, const Step *trace)
+{
+    return value_is_known(cell, NULL) && !cell->trace ? value_traced(in->arena, cell, trace) : cell;
+}
+
+/* In a table's row such as ("auth.json", "link"), the plain words are about the store too. They
+ * take its trace, so that a test of one is decided (compare.c). */
+const Value *as_row(Interp *in, const Value *item)
+{
+    const Step *trace = NULL;
+    size_t count = value_part_count(item) <= WIDEST_ROW ? value_part_count(item) : 0;
+    for (size_t i = 0; i < count && !trace; i++)
+        if (value_part(item, i)->trace &&
+            relevance_of(in->machine, value_part(item, i)) == RELEVANCE_STORE)
+            trace = value_part(item, i)->trace;
+    if (!trace)
+        return item;
+    const Value *row = item->kind == VALUE_LIST ? value_list(in->arena, (ValueList){0})
+                                                : value_record(in->arena, item->record->type);
+    for (size_t i = 0; i < count; i++) {
+        const Value *cell = beside(in, value_part(item, i), trace);
+        if (item->kind == VALUE_LIST)
+            VEC_PUSH(in->arena, row->list, cell);
+        else
+            map_put(in->arena, &row->record->fields, item->record->fields.entries.items[i].key,
+                    cell);
+    }
+    return row;
+}
+
 void emit(Interp *in, Effect effect)
 {
     effect.place = in->place;
-    in->fruits +=
+    in->counts.kept +=
         (effect.source && effect.source->trace) || (effect.target && effect.target->trace);
     machine_emit(in->machine, &effect);
 }

@@ -1,5 +1,12 @@
 /* Assignment, destructuring and matching: a value meeting an expression in a pattern's place. */
-#include "scanner/source/eval/interp.h"
+#include "scanner/source/eval/pattern.h"
+
+#include "scanner/source/eval/compare.h"
+#include "scanner/source/eval/declare.h"
+#include "scanner/source/eval/expression.h"
+#include "scanner/source/eval/member.h"
+#include "scanner/source/eval/scope.h"
+#include "scanner/source/eval/strip.h"
 
 static void bind_name(Interp *in, Scope *scope, Str name, const Value *value, bool declares)
 {
@@ -29,7 +36,7 @@ static const Value *part_of(Interp *in, Scope *scope, const Value *whole, size_t
             one = index == 0 ? item : one;
         else if (item->kind == VALUE_LIST && index < item->list->len)
             one = item->list->items[index];
-        part = value_either(in->arena, part, one);
+        part = value_either(in->machine, part, one);
     }
     return part;
 }
@@ -105,7 +112,7 @@ void bind_pattern(Interp *in, Scope *scope, const Node *pattern, const Value *va
             bind_parts(in, scope, pattern->b, value_unknown(), declares);
         break;
     case NODE_BIND: /* with a default */
-        value = pattern->b ? value_either(in->arena, without_nil(in, value),
+        value = pattern->b ? value_either(in->machine, without_nil(in, value),
                                           evaluate(in, scope, pattern->b))
                            : value;
         bind_pattern(in, scope, pattern->a, value, declares);

@@ -3,7 +3,11 @@
  * Inside an arm, an assignment takes effect at once and logs what it overwrote. At the arm's end
  * the log is undone and the new values are set aside; at the branch's end each name gets all the
  * values that the arms left it. The cost is that of the assignments, however many names exist. */
-#include "scanner/source/eval/interp.h"
+#include "scanner/source/eval/scope.h"
+
+#include "scanner/source/eval/member.h"
+#include "scanner/source/eval/object.h"
+#include "scanner/source/eval/statement.h"
 
 Scope *scope_new(Interp *in, Scope *parent, ScopeKind kind)
 {
@@ -42,7 +46,7 @@ static void force(Interp *in, Binding *binding)
     for (size_t i = 0; i < binding->pending.len; i++) {
         in->flow = FLOW_ON;
         execute(in, binding->scope, binding->pending.items[i]);
-        all = value_either(in->arena, all, binding->value);
+        all = value_either(in->machine, all, binding->value);
     }
     binding->value = all ? all : value_unknown();
     in->arm = arm;
@@ -132,7 +136,7 @@ const Value *scope_lookup(Interp *in, Scope *scope, Str name)
 static void set(Interp *in, Binding *binding, const Value *value)
 {
     if (binding->born < in->arm && binding->value)
-        VEC_PUSH(in->arena, &in->undo, (Change){binding, binding->value});
+        VEC_PUSH(in->arena, &in->undo, (Assignment){binding, binding->value});
     binding->value = value;
 }
 
@@ -169,7 +173,7 @@ void scope_assign(Interp *in, Scope *scope, Str name, const Value *value, bool d
     in->learned |= is_outer && binding->scope->kind == SCOPE_OF_MODULE && value->trace;
     /* A function may run at any time, or never, so it only adds to a module's variable. */
     if (is_outer && binding->scope->kind == SCOPE_OF_MODULE && dialect_in(scope)->runs_from_main)
-        value = value_either(in->arena, binding->value, value);
+        value = value_either(in->machine, binding->value, value);
     set(in, binding, value);
 }
 
@@ -195,25 +199,26 @@ void arm_end(Interp *in, Branch *branch)
 {
     size_t stamp = ++in->stamps;
     while (in->undo.len > branch->undo_mark) {
-        Change undone = in->undo.items[--in->undo.len];
+        Assignment undone = in->undo.items[--in->undo.len];
         Binding *binding = undone.binding;
         /* What an arm set before a `break` is seen after the loop; before a `return`, never. */
         if (binding->stamp != stamp && in->flow != FLOW_LEFT) {
-            VEC_PUSH(in->arena, &branch->changes, (Change){binding, binding->value});
-            if (in->flow == FLOW_SKIPPED)
-                VEC_PUSH(in->arena, &branch->changes, (Change){binding, NULL});
+            VEC_PUSH(in->arena, &branch->changes, (Assignment){binding, binding->value});
+            if (in->flow != FLOW_ON)
+                VEC_PUSH(in->arena, &branch->changes, (Assignment){binding, NULL});
         }
         binding->stamp = stamp;
         binding->value = undone.value;
     }
     branch->live_arms += in->flow == FLOW_ON;
-    branch->dead_flow = in->flow == FLOW_SKIPPED ? FLOW_SKIPPED : branch->dead_flow;
+    if (in->flow != FLOW_ON && in->flow < branch->dead_flow)
+        branch->dead_flow = in->flow;
     in->flow = FLOW_ON;
     in->arm = branch->outer_arm;
 }
 
 typedef struct {
-    Change change;
+    Assignment change;
     size_t live_arms; /* that set it */
 } Joined;
 
@@ -223,7 +228,7 @@ void branch_end(Interp *in, Branch *branch)
     Joined *joins = NEW_ARRAY(in->arena, Joined, branch->changes.len);
     size_t count = 0;
     for (size_t i = 0; i < branch->changes.len && machine_spend(in->machine, 1); i++) {
-        Change change = branch->changes.items[i];
+        Assignment change = branch->changes.items[i];
         if (change.binding->stamp != stamp) {
             change.binding->stamp = stamp;
             change.binding->join_index = count;
@@ -232,13 +237,14 @@ void branch_end(Interp *in, Branch *branch)
         /* A NULL follows the value of an arm that was skipped out of, and takes back its count. */
         Joined *joined = &joins[change.binding->join_index];
         joined->live_arms = change.value ? joined->live_arms + 1 : joined->live_arms - 1;
-        joined->change.value = value_either(in->arena, joined->change.value, change.value);
+        joined->change.value = value_either(in->machine, joined->change.value, change.value);
     }
     for (size_t i = 0; i < count; i++) {
-        Change joined = joins[i].change;
+        Assignment joined = joins[i].change;
         bool may_be_unchanged = joins[i].live_arms < branch->live_arms;
         set(in, joined.binding,
-            value_either(in->arena, may_be_unchanged ? joined.binding->value : NULL, joined.value));
+            value_either(in->machine, may_be_unchanged ? joined.binding->value : NULL,
+                         joined.value));
     }
     in->flow = branch->live_arms ? FLOW_ON : branch->dead_flow;
 }

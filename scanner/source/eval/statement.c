@@ -1,5 +1,12 @@
 /* Blocks, branches, loops and jumps. Each has a value, as in the languages where it does. */
-#include "scanner/source/eval/interp.h"
+#include "scanner/source/eval/statement.h"
+
+#include "scanner/model/relevance.h"
+#include "scanner/source/eval/declare.h"
+#include "scanner/source/eval/expression.h"
+#include "scanner/source/eval/object.h"
+#include "scanner/source/eval/pattern.h"
+#include "scanner/source/library/knowledge.h"
 
 enum { MOST_PLAIN_ITERATIONS = 48, MOST_UNROLLED_DEPTH = 3 };
 
@@ -71,7 +78,7 @@ static const Value *run_arm(Interp *in, Scope *scope, const Node *body, Branch *
 {
     arm_begin(in);
     const Value *value = body ? evaluate(in, scope, body) : nil_value();
-    so_far = in->flow == FLOW_ON ? value_either(in->arena, so_far, value) : so_far;
+    so_far = in->flow == FLOW_ON ? value_either(in->machine, so_far, value) : so_far;
     arm_end(in, branch);
     return so_far;
 }
@@ -136,9 +143,9 @@ static const Value *execute_match(Interp *in, Scope *scope, const Node *match)
             continue;
         arm_begin(in);
         const Value *result = evaluate(in, inner, arm->b);
-        if (in->flow == FLOW_SKIPPED && in->broke && dialect_in(scope)->break_leaves_switch)
+        if (in->flow == FLOW_BROKE && dialect_in(scope)->break_leaves_switch)
             in->flow = FLOW_ON; /* a `break` only leaves the switch */
-        value = in->flow == FLOW_ON ? value_either(in->arena, value, result) : value;
+        value = in->flow == FLOW_ON ? value_either(in->machine, value, result) : value;
         arm_end(in, &branch);
     }
     if (match->c || (taken != TRUTH_YES && !(dialect_in(scope)->exhaustive_matches && match->b)))
@@ -169,7 +176,7 @@ static void iterate(Interp *in, Scope *scope, const Node *loop, const Value *ite
     if (loop->a)
         bind_pattern(in, scope, loop->a, as_row(in, item), true);
     evaluate(in, scope, loop->c);
-    in->flow = in->flow == FLOW_SKIPPED ? FLOW_ON : in->flow;
+    in->flow = in->flow == FLOW_LEFT ? FLOW_LEFT : FLOW_ON;
     arm_end(in, &branch);
     branch.live_arms += !surely || branch.live_arms == 0;
     branch_end(in, &branch);
@@ -202,10 +209,10 @@ static void run_loop(Interp *in, Scope *scope, const Node *loop)
     const Value *others = items.len ? NULL : value_unknown();
     for (size_t i = 0; i < items.len && !in->machine->out_of_steps; i++) {
         if ((plain_left && in->machine->steps_left > in->stop_following) ||
-            interest_of(in, items.items[i]) == INTEREST_STORE)
+            relevance_of(in->machine, items.items[i]) == RELEVANCE_STORE)
             iterate(in, scope, loop, items.items[i], collection->kind == VALUE_LIST);
         else
-            others = value_either(in->arena, others, items.items[i]);
+            others = value_either(in->machine, others, items.items[i]);
         plain_left -= plain_left > 0;
     }
     if (others)
@@ -251,10 +258,10 @@ static const Value *execute_jump(Interp *in, Scope *scope, const Node *node)
     if (node->kind == NODE_RETURN && in->machine->frame && !in->machine->frame->site.source)
         run_if_script(in, value);
     if (node->kind == NODE_RETURN)
-        activation->returned = value_either(in->arena, activation->returned,
+        activation->returned = value_either(in->machine, activation->returned,
                                             value_through(in->arena, value, in->place, NULL));
-    in->broke = str_is(node->text, "break");
-    in->flow = node->kind == NODE_SKIP ? FLOW_SKIPPED : FLOW_LEFT;
+    Flow skip = str_is(node->text, "break") ? FLOW_BROKE : FLOW_CONTINUED;
+    in->flow = node->kind == NODE_SKIP ? skip : FLOW_LEFT;
     return value;
 }
 

@@ -4,6 +4,9 @@
  *     del login["tokens"]["refresh_token"]
  *     const safe = {...login.claudeAiOauth, refreshToken: undefined}
  */
+#include "scanner/source/eval/strip.h"
+
+#include "scanner/source/eval/call.h"
 #include "scanner/source/library/methods.h"
 
 static bool is_blank(const Value *value)

@@ -1,6 +1,7 @@
 /* The calls that copy, link, open and read files. */
 #include "scanner/base/glob.h"
 #include "scanner/base/path.h"
+#include "scanner/source/eval/compare.h"
 #include "scanner/source/library/library.h"
 
 const Value *path_at(Interp *in, const Value *value)
@@ -198,5 +199,5 @@ const Value *do_open(Interp *in, const Operands *op)
         writes = truth_or(writes, mode_writes(in, op, mode));
     const Value *writer =
         writes == TRUTH_NO ? NULL : hand_over(in, op, handle_for(in, OBJECT_WRITER, op->from));
-    return writes == TRUTH_YES ? writer : value_either(in->arena, writer, do_read(in, op));
+    return writes == TRUTH_YES ? writer : value_either(in->machine, writer, do_read(in, op));
 }

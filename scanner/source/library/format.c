@@ -1,5 +1,8 @@
 /* Format strings: "%s/x" and "{}/x". */
-#include "scanner/source/eval/interp.h"
+#include "scanner/source/eval/member.h"
+#include "scanner/source/eval/object.h"
+#include "scanner/source/eval/scope.h"
+#include "scanner/source/library/knowledge.h"
 
 typedef struct {
     Interp *in;
@@ -83,7 +86,7 @@ static const Value *fill_each(Formatter *f, const Value *formats, char mark, Dir
     const Value *text = NULL;
     VALUE_EACH (format, as_text(f->in, formats)) {
         f->next = 0;
-        text = value_either(f->in->arena, text, fill(f, format, mark, directive));
+        text = value_either(f->in->machine, text, fill(f, format, mark, directive));
     }
     return text;
 }

@@ -1,5 +1,7 @@
 /* A call that nothing declares or defines. Its name and its arguments are all the evidence. */
 #include "scanner/model/commands.h"
+#include "scanner/source/eval/link.h"
+#include "scanner/source/eval/member.h"
 #include "scanner/source/library/library.h"
 
 /* A message that ends in a path. */
@@ -22,7 +24,7 @@ static void guess_copy(Interp *in, const Invocation *call)
             argument->trace && !world_bytes_in(in->machine, argument) && !is_prose(argument);
         const Value *path = is_path ? path_at(in, argument) : NULL;
         if (path && (i == 0 || world_store_at(in->machine, path)))
-            sources = value_either(in->arena, sources, path);
+            sources = value_either(in->machine, sources, path);
     }
     if (sources)
         emit(in,
@@ -152,7 +154,7 @@ const Value *call_unknown(Interp *in, const Invocation *call)
     if (has_store && !stays_in_memory)
         guess_effects(in, call);
     if ((has_store && name_has_any_word(call->name, catalog->evidence[WORDS_RUN])) ||
-        (in->touches && is_given_a_command(in, call)))
+        (in->counts.traced && is_given_a_command(in, call)))
         return run_arguments(in, call);
 
     /* Store(...), new Store(...) and Store::new(...) make something of that type. */
@@ -166,7 +168,7 @@ const Value *call_unknown(Interp *in, const Invocation *call)
         return wrapped_bytes(call);
     for (size_t i = 0; names_type && has_store && i < call->arguments.len; i++)
         learn_field(in, type->text, call->arguments.items[i].label, call->arguments.items[i].value);
-    return value_either(in->arena, passed_path(in, call),
+    return value_either(in->machine, passed_path(in, call),
                         typed_unknown(in, call->scope, names_type ? type->text : call->name,
                                       names_type ? type : NULL));
 }

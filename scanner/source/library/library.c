@@ -2,6 +2,7 @@
 #include "scanner/source/library/library.h"
 
 #include "scanner/base/buf.h"
+#include "scanner/source/eval/link.h"
 
 static const Value *do_keep(Interp *in, const Operands *op)
 {

@@ -3,7 +3,7 @@
 #ifndef TAMA_SOURCE_LIBRARY_LIBRARY_H
 #define TAMA_SOURCE_LIBRARY_LIBRARY_H
 
-#include "scanner/source/eval/interp.h"
+#include "scanner/source/library/knowledge.h"
 
 typedef struct {
     const Invocation *call;

@@ -26,7 +26,7 @@ static const Value *listing(Interp *in, const Operands *op, ValueList items, con
 
 static const Value *something_in(Interp *in, const Value *folder)
 {
-    return value_join_path(in->arena, as_text(in, folder), value_unknown());
+    return value_join_path(in->machine, as_text(in, folder), value_unknown());
 }
 
 /* Whether one of the call's options, however it is passed, has this word in its name. */
@@ -101,7 +101,7 @@ const Value *do_glob(Interp *in, const Operands *op)
     if (op->rule->does == DOES_GLOB_TREE)
         patterns = concat(in, value_text(in->arena, S("**/"), NULL), patterns);
     if (op->from)
-        patterns = value_join_path(in->arena, as_text(in, op->from), patterns);
+        patterns = value_join_path(in->machine, as_text(in, op->from), patterns);
     unsigned flags = glob_sees_dots(op) ? 0 : GLOB_HIDE_DOTS;
     ValueList items = {0};
     VALUE_EACH (pattern, patterns) {

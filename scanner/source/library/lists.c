@@ -1,5 +1,7 @@
 /* The languages' own methods on lists and sets. An optional, a result or a promise is its one
  * item, so some of them serve those too. */
+#include "scanner/model/relevance.h"
+#include "scanner/source/eval/compare.h"
 #include "scanner/source/library/methods.h"
 
 enum { MOST_PLAIN_ITEMS = 64 };
@@ -9,7 +11,8 @@ enum { MOST_PLAIN_ITEMS = 64 };
 static void push_all(Interp *in, ValueList *list, ValueList items)
 {
     for (size_t i = 0; i < items.len; i++) {
-        if (list->len < MOST_PLAIN_ITEMS || interest_of(in, items.items[i]) == INTEREST_STORE)
+        if (list->len < MOST_PLAIN_ITEMS ||
+            relevance_of(in->machine, items.items[i]) == RELEVANCE_STORE)
             VEC_PUSH(in->arena, list, items.items[i]);
         else if (list->items[list->len - 1] != value_unknown())
             VEC_PUSH(in->arena, list, value_unknown());
@@ -24,7 +27,7 @@ static const Value *fallback_of(Interp *in, const Operands *op, const Value *oth
 
 const Value *optional_or(Interp *in, const Operands *op)
 {
-    return value_either(in->arena, op->call->self, fallback_of(in, op, argument_at(op->call, 0)));
+    return value_either(in->machine, op->call->self, fallback_of(in, op, argument_at(op->call, 0)));
 }
 
 /* The rule's "with" is what an absent optional gives. */
@@ -34,7 +37,7 @@ static const Value *map_optional(Interp *in, const Operands *op, const Value *ca
     const Value *item = object_of(call->self, OBJECT_SYMBOL) ? value_unknown() : call->self;
     const Value *mapped = call_back(in, call->scope, callback, item, NULL);
     bool is_decided = item->trace && truth_of(mapped) != TRUTH_MAYBE;
-    return is_decided ? mapped : value_either(in->arena, mapped, fallback_of(in, op, op->with));
+    return is_decided ? mapped : value_either(in->machine, mapped, fallback_of(in, op, op->with));
 }
 
 const Value *optional_then(Interp *in, const Operands *op)
@@ -175,7 +178,7 @@ const Value *list_push(Interp *in, const Operands *op)
         self = value_list(in->arena, items_of(in, self));
     for (size_t i = 0; i < call->arguments.len; i++) {
         Argument argument = call->arguments.items[i];
-        in->fruits += interest_of(in, argument.value) != INTEREST_NONE;
+        in->counts.kept += relevance_of(in->machine, argument.value) != RELEVANCE_NONE;
         if (extends)
             push_all(in, self->list, items_of(in, argument.value));
         else

@@ -96,7 +96,7 @@ static const Value *call_on_argument(Interp *in, Operands op, size_t index)
     const Value *result = NULL;
     VALUE_EACH (receiver, call->arguments.items[index].value) {
         shifted.self = receiver;
-        result = value_either(in->arena, result, methods[op.rule->does](in, &op));
+        result = value_either(in->machine, result, methods[op.rule->does](in, &op));
     }
     return result;
 }

@@ -8,13 +8,13 @@ const Value *do_home(Interp *in, const Operands *op)
 {
     const Value *home = machine_home(in->machine);
     Str folder = op->rule->folder;
-    return folder.len ? value_join_path(in->arena, home, value_text(in->arena, folder, NULL))
+    return folder.len ? value_join_path(in->machine, home, value_text(in->arena, folder, NULL))
                       : home;
 }
 
 const Value *do_variable(Interp *in, const Operands *op)
 {
-    return op->from ? value_either(in->arena, environment_variable(in, op->from),
+    return op->from ? value_either(in->machine, environment_variable(in, op->from),
                                    without_nil(in, op->with))
                     : NULL;
 }
@@ -46,8 +46,8 @@ const Value *do_expand(Interp *in, const Operands *op)
 {
     const Value *expanded = NULL;
     VALUE_EACH (path, op->from ? as_text(in, op->from) : NULL)
-        expanded = value_either(in->arena, expanded, expand(in, path));
-    return expanded && op->with ? value_join_path(in->arena, as_text(in, op->with), expanded)
+        expanded = value_either(in->machine, expanded, expand(in, path));
+    return expanded && op->with ? value_join_path(in->machine, as_text(in, op->with), expanded)
                                 : expanded;
 }
 
@@ -76,7 +76,7 @@ const Value *do_join(Interp *in, const Operands *op)
     bool restarts = has_trait(op, CALL_RESTARTS);
     if (op->rule->with.position || op->rule->with.labels.len)
         return op->from && op->with
-                   ? value_join_path(in->arena, as_text(in, op->from), as_text(in, op->with))
+                   ? value_join_path(in->machine, as_text(in, op->from), as_text(in, op->with))
                    : NULL;
     const Value *path = op->from ? as_text(in, op->from) : NULL;
     for (size_t i = 0; i < call->arguments.len; i++) {
@@ -85,7 +85,7 @@ const Value *do_join(Interp *in, const Operands *op)
         const Value *part = as_text(in, call->arguments.items[i].value);
         machine_spend(in->machine,
                       part->kind == VALUE_CHOICE ? STEPS_PER_JOIN * part->choice.len : 1);
-        path = path ? value_join_path(in->arena, path,
+        path = path ? value_join_path(in->machine, path,
                                       restarts ? part : value_map(in->arena, part, without_root))
                     : part;
     }
@@ -120,7 +120,7 @@ const Value *do_name(Interp *in, const Operands *op)
 
 const Value *do_sibling(Interp *in, const Operands *op)
 {
-    return op->with ? value_join_path(in->arena, do_parent(in, op), as_text(in, op->with)) : NULL;
+    return op->with ? value_join_path(in->machine, do_parent(in, op), as_text(in, op->with)) : NULL;
 }
 
 const Value *do_relative(Interp *in, const Operands *op)
@@ -131,7 +131,7 @@ const Value *do_relative(Interp *in, const Operands *op)
             Str relative;
             if (path_within(path->text, base->text, &relative))
                 found =
-                    value_either(in->arena, found, value_text(in->arena, relative, path->trace));
+                    value_either(in->machine, found, value_text(in->arena, relative, path->trace));
         }
     }
     return found ? found : value_unknown();

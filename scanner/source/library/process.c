@@ -1,5 +1,8 @@
 /* The calls that run a program: command lines and argument lists. */
 #include "scanner/base/path.h"
+#include "scanner/model/relevance.h"
+#include "scanner/source/eval/member.h"
+#include "scanner/source/eval/pattern.h"
 #include "scanner/source/library/library.h"
 
 enum { MOST_WORDS = 4096, MOST_SCRIPTS = 2 };
@@ -16,7 +19,7 @@ const Value *environment_variable(Interp *in, const Value *names)
         if (!given)
             given = value_is_known(name, &text) ? machine_variable(in->machine, text, in->place)
                                                 : value_unknown();
-        value = value_either(in->arena, value, given);
+        value = value_either(in->machine, value, given);
     }
     return value;
 }
@@ -46,7 +49,7 @@ static const Value *start(Interp *in, Run run)
 {
     if (!is_worth_running(in, &run))
         return value_unknown();
-    in->fruits++;
+    in->counts.kept++;
     run.language = LANGUAGE_SHELL;
     run.place = in->place;
     if (run.argv.len == 1) {
@@ -67,7 +70,7 @@ static bool is_command_line(const Value *value)
 static const Value *variables_for(Interp *in, const Value *environment)
 {
     if (!environment || environment->kind != VALUE_RECORD ||
-        interest_of(in, environment) != INTEREST_STORE)
+        relevance_of(in->machine, environment) != RELEVANCE_STORE)
         return NULL;
     const Value *texts = value_record(in->arena, NULL);
     const Map *fields = &environment->record->fields;
@@ -205,7 +208,7 @@ void run_shell_in_record(Interp *in, ArgumentList fields)
 {
     ValueList words = {0};
     size_t lists = 0;
-    for (size_t i = 0; i < fields.len && in->touches; i++) {
+    for (size_t i = 0; i < fields.len && in->counts.traced; i++) {
         if (str_in(fields.items[i].label,
                    "Entrypoint entrypoint Command command Cmd cmd Args args")) {
             add_words(in, &words, fields.items[i].value);

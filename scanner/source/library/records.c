@@ -1,5 +1,8 @@
 /* Records, dictionaries and maps: the languages' own methods on them, and the calls that make them.
  * A store's bytes, once parsed, are a record too. */
+#include "scanner/model/relevance.h"
+#include "scanner/source/eval/member.h"
+#include "scanner/source/eval/pattern.h"
 #include "scanner/source/library/methods.h"
 
 enum { MOST_PLAIN_FIELDS = 4 };
@@ -27,7 +30,7 @@ const Value *record_get(Interp *in, const Operands *op)
     const Value *key = argument_at(call, 0);
     if (!key || call->self->kind == VALUE_NATIVE)
         return NULL;
-    return value_either(in->arena, index_of(in, call->scope, call->self, key),
+    return value_either(in->machine, index_of(in, call->scope, call->self, key),
                         without_nil(in, argument_at(call, 1)));
 }
 
@@ -78,7 +81,7 @@ static bool is_worth_merging(Interp *in, const Value *source)
 {
     bool is_small =
         source->kind == VALUE_RECORD && source->record->fields.entries.len <= MOST_PLAIN_FIELDS;
-    return is_small || interest_of(in, source) == INTEREST_STORE;
+    return is_small || relevance_of(in->machine, source) == RELEVANCE_STORE;
 }
 
 /* From a record, a list of pairs, or parsed bytes, which are kept whole. */

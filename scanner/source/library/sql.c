@@ -47,7 +47,7 @@ const Value *do_sql(Interp *in, const Operands *op)
     VEC_PUSH(in->arena, &run.argv, object_of(op->call->self, OBJECT_DATABASE)->value);
     if (!run.text->trace && !is_worth_running(in, &run))
         return value_unknown();
-    in->fruits++;
+    in->counts.kept++;
     const Value *bytes = world_bytes_in(in->machine, machine_run(in->machine, &run));
     return bytes ? bytes : value_unknown();
 }

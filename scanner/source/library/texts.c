@@ -1,5 +1,6 @@
 /* The languages' own methods on texts. */
 #include "scanner/base/path.h"
+#include "scanner/source/eval/compare.h"
 #include "scanner/source/library/methods.h"
 
 /* Whether the pattern is about the end of a store's own file name. */
@@ -48,7 +49,7 @@ const Value *text_append(Interp *in, const Operands *op)
         return NULL;
     if (more->kind == VALUE_LIST)
         more = joined(in, more, value_text(in->arena, S("/"), NULL));
-    return value_join_path(in->arena, as_text(in, call->self), as_text(in, more));
+    return value_join_path(in->machine, as_text(in, call->self), as_text(in, more));
 }
 
 static bool is_short_count(const Node *node, Str sign)

@@ -1,10 +1,12 @@
 /* The calls that put bytes somewhere: in a file, a buffer or a variable. */
+#include "scanner/source/eval/member.h"
+#include "scanner/source/eval/pattern.h"
 #include "scanner/source/library/library.h"
 
 void note_blind_write(Interp *in, const Value *data, const Value *path)
 {
-    in->blind_writes += path->trace && data && !data->trace && !value_is_known(data, NULL) &&
-                        !world_is_some_content(data) && world_store_at(in->machine, path);
+    in->counts.filled += path->trace && data && !data->trace && !value_is_known(data, NULL) &&
+                         !world_is_some_content(data) && world_store_at(in->machine, path);
 }
 
 /* Writing to an unknown is writing to a file only if its name says so: it may be a hash, a
@@ -94,7 +96,7 @@ const Value *do_write(Interp *in, const Operands *op)
     VALUE_EACH (target, has_several ? op->call->receivers : op->to) {
         appends |= object_of(target, OBJECT_WRITER) != NULL;
         if (is_file(in, op, target))
-            paths = value_either(in->arena, paths, path_written(in, target));
+            paths = value_either(in->machine, paths, path_written(in, target));
     }
     if (paths) {
         note_blind_write(in, data, paths);

@@ -1,0 +1,185 @@
+#include "scanner/model/relevance.h"
+
+#include "scanner/base/limits.h"
+#include "scanner/base/path.h"
+#include "scanner/model/commands.h"
+#include "scanner/model/world.h"
+
+enum { PARTS_PER_STEP = 8 };
+
+/* ---- Texts */
+
+static bool names_a_copy(const Catalog *catalog, Str word)
+{
+    size_t used = 0;
+    const Command *command =
+        commands_find(catalog->commands, (StrList){.items = &word, .len = 1}, &used);
+    Action action = command ? command->action : ACTION_IGNORE;
+    return action == ACTION_COPY || action == ACTION_ARCHIVE || action == ACTION_SEND ||
+           action == ACTION_TEE || action == ACTION_DATABASE || str_in(word, "secret security") ||
+           str_eq_nocase(word, S("attach"));
+}
+
+static bool may_precede_command(Str word)
+{
+    return word.len == 0 ||
+           str_in(word, "then do else sudo if docker podman kubectl create bin usr");
+}
+
+static bool starts_command(char mark)
+{
+    return mark == HOLE_CLOSE || str_find_byte(S("\n;&|({'\""), mark) != NOT_FOUND;
+}
+
+/* Whether a copying command stands where a command could: prose says "install" too. */
+static bool holds_a_copy(const Catalog *catalog, Str text)
+{
+    bool at_command = true;
+    for (size_t at = 0, end = 0; at < text.len; at = end + 1) {
+        for (end = at; is_word(str_at(text, end));)
+            end++;
+        Str word = str_slice(text, at, end);
+        char next = str_at(text, end);
+        bool redirects = next == '>' && word.len == 0 && str_at(text, end - 1) == ' ';
+        if (redirects || (at_command && word.len && next == ' ' && names_a_copy(catalog, word)))
+            return true;
+        at_command = (at_command && may_precede_command(word)) || starts_command(next);
+    }
+    return false;
+}
+
+static Relevance classify(Machine *machine, Str text)
+{
+    if (world_holds_bytes(text) || world_leads_to_store(machine, text))
+        return RELEVANCE_STORE;
+    if (str_find_byte(text, ' ') == NOT_FOUND || !locate_mentions_path(machine->catalog, text))
+        return RELEVANCE_WORD;
+    return holds_a_copy(machine->catalog, text) ? RELEVANCE_STORE : RELEVANCE_MENTION;
+}
+
+static Relevance relevance_of_text(Machine *machine, const Value *text)
+{
+    if (!text->trace)
+        return RELEVANCE_NONE;
+    if (!text->memo) {
+        machine_spend(machine, 1 + text->text.len / LIMIT_BYTES_PER_STEP);
+        ((Value *)text)->memo = classify(machine, text->text);
+    }
+    return (Relevance)text->memo;
+}
+
+/* ---- Searching what a value holds */
+
+typedef struct {
+    Machine *machine;
+    TextVisitor *visit;
+    void *context;
+    bool is_over;
+} Search;
+
+/* Lists and records are queued, since they may nest deeper than the stack allows. */
+static void meet(Search *search, const Value *value)
+{
+    Machine *machine = search->machine;
+    VALUE_EACH (item, value) {
+        if (search->is_over)
+            return;
+        if (item->kind == VALUE_TEXT) {
+            search->is_over = item->trace && !search->visit(item, search->context);
+        } else if (item->kind == VALUE_NATIVE) {
+            meet(search, item->held);
+        } else if (item->memo != machine->searches) {
+            ((Value *)item)->memo = machine->searches;
+            VEC_PUSH(machine->arena, &machine->to_search, item);
+        }
+    }
+}
+
+void relevance_search(Machine *machine, const Value *value, TextVisitor *visit, void *context)
+{
+    Search search = {machine, visit, context, false};
+    machine->searches++;
+    machine->to_search.len = 0;
+    meet(&search, value);
+    size_t parts = 0;
+    for (size_t at = 0; at < machine->to_search.len && !search.is_over; at++) {
+        const Value *holder = machine->to_search.items[at];
+        size_t count = value_part_count(holder);
+        for (size_t i = 0; i < count && !search.is_over; i++, parts++)
+            meet(&search, value_part(holder, i));
+    }
+    machine_spend(machine, parts / PARTS_PER_STEP);
+}
+
+typedef struct {
+    Machine *machine;
+    Relevance highest;
+} Rating;
+
+static bool rate(const Value *text, void *context)
+{
+    Rating *rating = context;
+    Relevance one = relevance_of_text(rating->machine, text);
+    rating->highest = one > rating->highest ? one : rating->highest;
+    return one < RELEVANCE_STORE;
+}
+
+Relevance relevance_of(Machine *machine, const Value *value)
+{
+    if (value && value->kind == VALUE_TEXT)
+        return relevance_of_text(machine, value);
+    Rating rating = {machine, RELEVANCE_NONE};
+    relevance_search(machine, value, rate, &rating);
+    return rating.highest;
+}
+
+/* ---- Telling one store from another */
+
+typedef struct {
+    Machine *machine;
+    Map *seen;
+    bool adds;
+} Census;
+
+/* A path's last two components say which store it is. */
+static void count_word(Census *census, Str command, Str word)
+{
+    Machine *machine = census->machine;
+    if (!world_holds_bytes(word) &&
+        !(catalog_mentions(machine->catalog, word) && world_leads_to_store(machine, word)))
+        return;
+    size_t slash = str_find_last_byte(path_parent(word), '/');
+    Str name = world_holds_bytes(word) || slash == NOT_FOUND ? word : str_skip(word, slash);
+    census->adds |= map_add(machine->arena, census->seen,
+                            command.len ? str_concat(machine->arena, command, name) : name);
+}
+
+static bool count_text(const Value *value, void *context)
+{
+    Census *census = context;
+    Str text = value->text;
+    Str command = S("");
+    if (relevance_of_text(census->machine, value) < RELEVANCE_MENTION)
+        return true;
+    machine_spend(census->machine, text.len / LIMIT_BYTES_PER_STEP);
+    if (world_leads_to_store(census->machine, text)) {
+        count_word(census, command, text);
+        return true;
+    }
+    for (size_t at = 0, end = 0; at < text.len; at = end + 1) {
+        for (end = at; end < text.len && !strchr(" \t\n;&|<>()=:,'\"", text.ptr[end]);)
+            end++;
+        Str word = str_slice(text, at, end);
+        count_word(census, command, word);
+        command = may_precede_command(command) ? word : command;
+        command = strchr("\n;&|(", str_at(text, end)) ? S("") : command;
+    }
+    return true;
+}
+
+bool relevance_adds_store(Machine *machine, const Value *value, Map *seen)
+{
+    Census census = {machine, seen, false};
+    relevance_search(machine, value, count_text, &census);
+    return census.adds;
+}

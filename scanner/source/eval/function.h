@@ -1,0 +1,15 @@
+/* Running the project's own functions and constructors. */
+#ifndef TAMA_SOURCE_EVAL_FUNCTION_H
+#define TAMA_SOURCE_EVAL_FUNCTION_H
+
+#include "scanner/source/eval/object.h"
+
+const Value *call_function(Interp *in, Function *function, const Value *self,
+                           ArgumentList arguments);
+void allow_following(Interp *in, size_t steps);
+void summarise(Interp *in, Function *function);
+const Value *construct(Interp *in, Class *class, ArgumentList arguments);
+const Value *constructor_of(Interp *in, Class *class, const Value *self); /* or NULL */
+Str constructor_name(const Scope *scope); /* empty in a language that has none */
+
+#endif

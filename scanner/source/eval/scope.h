@@ -1,0 +1,63 @@
+/* Names, and what becomes of them across the arms of a branch. */
+#ifndef TAMA_SOURCE_EVAL_SCOPE_H
+#define TAMA_SOURCE_EVAL_SCOPE_H
+
+#include "scanner/source/eval/interp.h"
+
+struct Module {
+    const Tree *tree;
+    Scope *scope;
+    NodeList wildcards; /* imports of everything in another module */
+    Map methods;        /* the set of the names of its classes' methods */
+};
+
+struct Binding {
+    const Value *value; /* NULL until `pending` has been evaluated */
+    NodeList pending;   /* a module's or a class's own bindings are evaluated on first use */
+    Scope *scope;
+    size_t born;              /* the number of arms that had been entered when it was made */
+    size_t stamp, join_index; /* for scope.c's joins */
+};
+
+typedef enum { SCOPE_OF_BLOCK, SCOPE_OF_FUNCTION, SCOPE_OF_CLASS, SCOPE_OF_MODULE } ScopeKind;
+
+struct Scope {
+    ScopeKind kind;
+    Scope *parent;
+    Module *module;
+    Class *class;      /* the nearest enclosing one */
+    const Value *self; /* NULL: the class's typical instance, if there is a class */
+    Map names;         /* of Binding */
+};
+
+/* Arms of one branch, joined as they finish. */
+typedef struct {
+    size_t undo_mark, outer_arm;
+    AssignmentList changes;
+    size_t live_arms;
+    Flow dead_flow;
+} Branch;
+
+static inline const Dialect *dialect_in(const Scope *scope)
+{
+    return scope->module->tree->dialect;
+}
+
+static inline Place place_of(const Scope *scope, const Node *node)
+{
+    return (Place){scope->module->tree->source, node->start, node->end};
+}
+
+Scope *scope_new(Interp *in, Scope *parent, ScopeKind kind);
+Binding *scope_binding(Interp *in, Scope *scope, Str name); /* its own, made if need be */
+const Value *binding_value(Interp *in, Binding *binding);
+const Value *scope_lookup(Interp *in, Scope *scope, Str name);
+const Value *scope_self(Interp *in, Scope *scope); /* NULL outside a class */
+void scope_assign(Interp *in, Scope *scope, Str name, const Value *value, bool declares);
+void scope_share(Interp *in, Scope *scope, Str name); /* the name is an outer scope's from now */
+Branch branch_begin(const Interp *in);
+void arm_begin(Interp *in);
+void arm_end(Interp *in, Branch *branch);
+void branch_end(Interp *in, Branch *branch);
+
+#endif

@@ -1,0 +1,37 @@
+/* What evaluation asks of the library: the meaning of calls that the project does not define. */
+#ifndef TAMA_SOURCE_LIBRARY_KNOWLEDGE_H
+#define TAMA_SOURCE_LIBRARY_KNOWLEDGE_H
+
+#include "scanner/model/calls.h"
+#include "scanner/source/eval/call.h"
+
+/* records.c and callables.c */
+const Value *construct_shape(Interp *in, ValueList names, ArgumentList arguments);
+const Value *call_partial(Interp *in, const Object *partial, const Invocation *call);
+
+/* Each of these gives NULL if the call is not one that it knows. */
+const Value *call_library(Interp *in, const Invocation *call, const Symbol *callee); /* library.c */
+const Value *library_property(Interp *in, Scope *scope, const Value *object, Str name);
+bool is_environment(Interp *in, const Value *value);
+const Value *call_language_method(Interp *in, const Invocation *call); /* methods.c */
+
+/* texts.c */
+const Value *text_slice(Interp *in, const Value *whole, const Node *start, const Node *end);
+
+/* guess.c: a call that nothing declares or defines */
+const Value *call_unknown(Interp *in, const Invocation *call);
+void guess_delivery(Interp *in, ArgumentList fields); /* of a record being made */
+const Value *wrapped_bytes(const Invocation *call);   /* by Secret::new(b) or .found(b); or NULL */
+
+/* format.c */
+const Value *format_percent(Interp *in, const Value *format, ArgumentList arguments);
+const Value *format_braces(Interp *in, Scope *scope, const Value *format, ArgumentList arguments);
+
+/* process.c */
+const Value *run_arguments(Interp *in, const Invocation *call);
+void run_shell_in_list(Interp *in, ValueList items);
+void run_if_script(Interp *in, const Value *value);
+void run_shell_in_record(Interp *in, ArgumentList fields);
+const Value *environment_variable(Interp *in, const Value *name);
+
+#endif
