@@ -3,6 +3,7 @@
 #include "scanner/base/limits.h"
 #include "scanner/base/text.h"
 #include "scanner/rule/allow.h"
+#include "scanner/rule/circumstances.h"
 #include "scanner/rule/nested.h"
 
 enum { STRIDE = 256, LONGEST_TEXT = 2048 };
@@ -121,6 +122,7 @@ Finding describe_sighting(Describer *d, const Sighting *sighting, Place place)
         .copy = hole_display(d->arena, sighting->verb),
         .store = sighting->store,
         .statement = statement,
+        .how = circumstances_of(sighting, place),
         .allowed = allow_reason(place.source->text, lines_around(place), statement),
     };
     PlaceList steps = describe_trace(d->arena, sighting->trace);

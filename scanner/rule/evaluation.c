@@ -7,6 +7,7 @@
 #include "scanner/model/loss.h"
 #include "scanner/model/world.h"
 #include "scanner/rule/floor.h"
+#include "scanner/rule/hazards.h"
 #include "scanner/rule/select.h"
 #include "scanner/shell/shell.h"
 #include "scanner/shell/sql.h"
@@ -28,7 +29,12 @@ static const Value *evaluate(Machine *machine, const Source *source, const Run *
 static void hear(Machine *machine, const Effect *effect)
 {
     Evaluation *evaluation = machine->owner;
-    copies_consider(machine, effect, &evaluation->sightings);
+    SightingList *sightings = &evaluation->sightings;
+    size_t first = sightings->len;
+    copies_consider(machine, effect, sightings);
+    if (sightings->len == first)
+        hazards_consider(machine, effect, sightings);
+    journal_note(&evaluation->journal, effect, sightings, first);
     if (machine->watched) {
         Effect kept = *effect;
         kept.filter = NULL;
@@ -59,6 +65,7 @@ Evaluation *evaluation_new(Arena *arena, const Catalog *catalog, const Host *hos
         .find_file = find_no_file,
         .owner = evaluation,
     };
+    evaluation->journal.machine = &evaluation->machine;
     evaluation->machine.world = world_new(&evaluation->machine);
     return evaluation;
 }

@@ -4,12 +4,13 @@
 
 #include "scanner/rule/analyse.h"
 #include "scanner/rule/copies.h"
+#include "scanner/rule/journal.h"
 
 typedef struct {
     Machine machine;
     SightingList sightings;
+    Journal journal;
     Reading reading;
-
 } Evaluation;
 
 /* `host` is NULL for a file. */

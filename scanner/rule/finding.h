@@ -24,6 +24,29 @@ typedef enum {
 /* As reports spell it: "copy", "lost", "unsafe-link". */
 const char *finding_kind_name(FindingKind kind);
 
+typedef enum {
+    DESTINATION_UNKNOWN,
+    DESTINATION_LOCAL,
+    DESTINATION_CONTAINER,
+    DESTINATION_REMOTE,
+    DESTINATION_SECRET,
+    DESTINATION_ARCHIVE,
+    DESTINATION_STORE, /* a store is filled from something that is no store */
+} Destination;
+
+/* What a copy is for, as far as its names say. */
+typedef enum { MOTIVE_SHARING, MOTIVE_BACKUP, MOTIVE_ACCOUNTS } Motive;
+
+/* See circumstances.h. */
+typedef struct {
+    Destination destination;
+    Motive motive;
+    Language language;    /* of the copy itself, which may be a command in a string */
+    bool of_folder;       /* it takes a whole folder, and the store with it */
+    bool in_container;    /* it is made for a container, or in one */
+    const char *obstacle; /* why a link could not take the copy's place; NULL if none is known */
+} Circumstances;
+
 /* One statement that copies one store, or that earns a warning about it. */
 typedef struct {
     FindingKind kind;
@@ -35,7 +58,10 @@ typedef struct {
     Str statement;
     VEC(TraceStep) trace; /* from the store's name to the copy itself */
     Str allowed;          /* the reason that a tama:allow on or above it gives; empty if none */
-    Str commit;           /* in a history: the commit that brought it */
+    Circumstances how;
+    Str commit;   /* in a history: the commit that brought it */
+    int64_t date; /* of that commit, in seconds since 1970 */
+    bool at_tip;  /* the history's last commit still has it */
 } Finding;
 
 typedef VEC(Finding) FindingList;

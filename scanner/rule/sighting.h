@@ -4,6 +4,8 @@
 
 #include "scanner/rule/finding.h"
 
+typedef struct Deed Deed; /* journal.h */
+
 /* A copy of one store, or the cause of a warning about it, as the evaluation met it. */
 typedef struct {
     FindingKind kind;
@@ -13,9 +15,10 @@ typedef struct {
     const Store *store;
     const Step *trace;
     const Frame *frame;
-    bool is_write;   /* the bytes were read first, and then written */
-    bool is_target;  /* the store is copied onto */
-    bool in_scratch; /* it lies in a throwaway folder */
+    const Deed *deed; /* NULL if no effect caused it */
+    bool is_write;    /* the bytes were read first, and then written */
+    bool is_target;   /* the store is copied onto */
+    bool in_scratch;  /* it lies in a throwaway folder */
 
     /* A write of a store's bytes is withdrawn if the file then replaces that same store. */
     const Value *written_to;

@@ -1,0 +1,263 @@
+#include "scanner/rule/circumstances.h"
+
+#include "scanner/base/path.h"
+#include "scanner/model/world.h"
+#include "scanner/rule/journal.h"
+
+enum { LONGEST_STATEMENT = 512, MOST_CALLERS = 3 };
+
+typedef struct {
+    Machine *machine;
+    const Journal *journal;
+    const Sighting *sighting;
+    const Effect *effect;
+    Place blamed;
+} Copy;
+
+static bool says(const Copy *copy, Str text, Words words)
+{
+    return name_has_any_word(str_slice(text, 0, LONGEST_STATEMENT),
+                             copy->machine->catalog->evidence[words]);
+}
+
+/* The first that fits wins: "kubectl create secret" makes a secret, and "upload-artifact" an
+ * archive. */
+static Destination destination_named(const Copy *copy, Str text)
+{
+    return says(copy, text, WORDS_SECRET)      ? DESTINATION_SECRET
+           : says(copy, text, WORDS_CONTAINER) ? DESTINATION_CONTAINER
+           : says(copy, text, WORDS_ARCHIVE)   ? DESTINATION_ARCHIVE
+           : says(copy, text, WORDS_REMOTE)    ? DESTINATION_REMOTE
+                                               : DESTINATION_UNKNOWN;
+}
+
+/* The statement, or one that runs it. */
+static bool statements_say(const Copy *copy, Place place, Words words)
+{
+    for (; place.source; place = place.source->host)
+        if (says(copy, place_text(place), words))
+            return true;
+    return false;
+}
+
+/* By the effect alone. */
+static Destination destination_of(const Copy *copy, const Effect *effect)
+{
+    Language language = effect->place.source ? effect->place.source->language : LANGUAGE_NONE;
+    Destination named = destination_named(copy, effect->verb);
+    if (effect->kind == EFFECT_LINK || language == LANGUAGE_DOCKERFILE)
+        return DESTINATION_CONTAINER;
+    if (effect->remote && named != DESTINATION_SECRET)
+        return statements_say(copy, effect->place, WORDS_CONTAINER) ||
+                       copy->blamed.source->language == LANGUAGE_DOCKERFILE
+                   ? DESTINATION_CONTAINER
+                   : DESTINATION_REMOTE;
+    if (named != DESTINATION_UNKNOWN)
+        return named;
+    /* A YAML file's own steps deploy a file to a host, or keep it for another job. */
+    if (language == LANGUAGE_YAML)
+        return effect->target ? DESTINATION_REMOTE : DESTINATION_ARCHIVE;
+    if (!effect->target)
+        return destination_named(copy, place_text(effect->place));
+    VALUE_EACH (path, effect->target)
+        if (path->kind == VALUE_TEXT && says(copy, path_extension(path->text), WORDS_ARCHIVE))
+            return DESTINATION_ARCHIVE;
+    return DESTINATION_LOCAL;
+}
+
+/* An entry point or a dev container's set-up runs inside a container, and a file that is named
+ * for one prepares what it will mount. */
+static bool serves_a_container(const Copy *copy)
+{
+    const Source *file = copy->blamed.source;
+    return says(copy, file->name, WORDS_CONTAINER) || file->language == LANGUAGE_DOCKERFILE;
+}
+
+/* A copy into a local folder may be a stop on the way. */
+static Destination final_destination(const Copy *copy)
+{
+    Destination destination = destination_of(copy, copy->effect);
+    if (destination != DESTINATION_LOCAL)
+        return destination;
+    VALUE_EACH (path, copy->effect->target) {
+        const Effect *carrier =
+            path->kind == VALUE_TEXT ? journal_carrier(copy->journal, path->text) : NULL;
+        destination = carrier ? destination_of(copy, carrier) : DESTINATION_UNKNOWN;
+        if (destination != DESTINATION_UNKNOWN)
+            return destination;
+    }
+    return serves_a_container(copy) ? DESTINATION_CONTAINER : DESTINATION_LOCAL;
+}
+
+static bool paths_say(const Copy *copy, const Value *paths, Words words)
+{
+    VALUE_EACH (path, paths)
+        if (path->kind == VALUE_TEXT && says(copy, path->text, words))
+            return true;
+    return false;
+}
+
+/* The copy's own paths and statement. */
+static bool copy_says(const Copy *copy, Words words)
+{
+    const Effect *effect = copy->effect;
+    return paths_say(copy, effect->target, words) ||
+           (effect->kind != EFFECT_WRITE && paths_say(copy, effect->source, words)) ||
+           says(copy, place_text(copy->blamed), words);
+}
+
+/* The calls that led to it, and its file's name. */
+static bool surroundings_say(const Copy *copy, Words words)
+{
+    const Frame *frame = copy->sighting->frame;
+    for (int i = 0; frame && i < MOST_CALLERS; i++, frame = frame->caller)
+        if (says(copy, place_text(frame->site), words))
+            return true;
+    return says(copy, copy->blamed.source->name, words);
+}
+
+static Motive motive_of(const Copy *copy)
+{
+    return copy_says(copy, WORDS_BACKUP)           ? MOTIVE_BACKUP
+           : copy_says(copy, WORDS_ACCOUNT)        ? MOTIVE_ACCOUNTS
+           : surroundings_say(copy, WORDS_ACCOUNT) ? MOTIVE_ACCOUNTS
+           : surroundings_say(copy, WORDS_BACKUP)  ? MOTIVE_BACKUP
+                                                   : MOTIVE_SHARING;
+}
+
+/* The path that each alternative of the source is, or that its bytes were read from. NULL if one
+ * is anything else, as bytes with more around them are. */
+static const Value *origins_of(const Copy *copy)
+{
+    if (copy->effect->kind != EFFECT_WRITE)
+        return copy->effect->source;
+    Arena *arena = copy->machine->arena;
+    const Value *paths = NULL;
+    VALUE_EACH (text, copy->effect->source) {
+        Hole hole;
+        if (text->kind != VALUE_TEXT || !hole_is_whole(text->text, &hole) ||
+            hole.kind != HOLE_BYTES)
+            return NULL;
+        paths = value_either(copy->machine, paths,
+                             value_text(arena, world_bytes_origin(copy->machine, hole), NULL));
+    }
+    return paths;
+}
+
+/* Where a path holds this copy's store; a zeroed location if it does not. */
+static Location location_in(const Copy *copy, const Value *path)
+{
+    LocationList found =
+        path->kind == VALUE_TEXT ? world_locate(copy->machine, path->text) : (LocationList){0};
+    for (size_t i = 0; i < found.len; i++)
+        if (found.items[i].store == copy->sighting->store)
+            return found.items[i];
+    return (Location){0};
+}
+
+static bool takes_a_folder(const Copy *copy)
+{
+    const Effect *effect = copy->effect;
+    if (effect->kind == EFFECT_WRITE)
+        return says(copy, effect->verb, WORDS_ARCHIVE) &&
+               !str_contains(place_text(effect->place),
+                             path_base(copy->sighting->store->paths.items[0]));
+    VALUE_EACH (path, effect->recursive ? effect->source : NULL)
+        if (location_in(copy, path).rest.len)
+            return true;
+    return false;
+}
+
+/* From the root, the home or a variable that moves a store. */
+static bool is_anchored(const Copy *copy, Str path)
+{
+    Hole hole;
+    if (!hole_find(path, 0, &hole) || hole.start > 0)
+        return path_is_absolute(path);
+    return hole.kind == HOLE_HOME ||
+           (hole.kind == HOLE_VARIABLE && catalog_has_variable(copy->machine->catalog, hole.name));
+}
+
+static const char *obstacle_in_source(const Copy *copy)
+{
+    const Value *origins = origins_of(copy);
+    if (!origins)
+        return "it writes something other than the whole file";
+    if (journal_is_general(copy->journal, copy->effect->place))
+        return "the statement also copies other files";
+    VALUE_EACH (path, origins) {
+        Location at = location_in(copy, path);
+        if (!at.store || at.rest.len)
+            return "the statement also copies other files";
+        if (!at.weak && !str_eq(path_base(path->text), path_base(at.store->paths.items[0])))
+            return "only a link to the store's main file is known to be safe";
+        if (at.weak || copy->sighting->in_scratch)
+            return "its source may not be the live store";
+        if (language_is_shell(copy->blamed.source->language) && !is_anchored(copy, path->text))
+            return "its source may be a relative path, which a link would read differently";
+        if (journal_is_changed(copy->journal, path->text, copy->effect->place))
+            return "the same file also changes the store, so the copy may be a backup";
+    }
+    return NULL;
+}
+
+static const char *obstacle_in_target(const Copy *copy)
+{
+    Str name = path_base(copy->sighting->store->paths.items[0]);
+    VALUE_EACH (path, copy->effect->target) {
+        if (path->kind != VALUE_TEXT)
+            return "its target is not a path";
+        Str inside = path_join(copy->machine->arena, path->text, name);
+        if (journal_is_changed(copy->journal, path->text, copy->effect->place) ||
+            journal_is_changed(copy->journal, inside, copy->effect->place))
+            return "another statement writes, links or moves the copy";
+        /* Some systems' ln -f would remove the store; the other languages' fixes check. */
+        if (language_is_shell(copy->blamed.source->language) && is_anchored(copy, path->text) &&
+            location_in(copy, path).store && hole_in(path->text) &&
+            str_at(path->text, 1) == HOLE_VARIABLE)
+            return "its target may be the store itself";
+    }
+    return NULL;
+}
+
+static const char *obstacle_of(const Copy *copy, const Circumstances *known)
+{
+    if (known->destination == DESTINATION_STORE)
+        return "it copies onto the store";
+    if (known->destination != DESTINATION_LOCAL)
+        return "a link works only for a copy that stays on this machine";
+    if (known->motive != MOTIVE_SHARING)
+        return known->motive == MOTIVE_BACKUP ? "a link is no backup"
+                                              : "a link would not keep the accounts apart";
+    if (known->of_folder)
+        return "it copies a whole folder";
+    if (copy->sighting->store->link != LINK_FILE)
+        return "a link to this store's file is not safe";
+    if (copy->effect->place.source != copy->blamed.source ||
+        copy->effect->place.start != copy->blamed.start)
+        return copy->effect->place.source && copy->effect->place.source->host.source
+                   ? "the copy is inside a text that other code runs"
+                   : "the copy is made by a function that may copy other files";
+    const char *obstacle = obstacle_in_source(copy);
+    return obstacle ? obstacle : obstacle_in_target(copy);
+}
+
+Circumstances circumstances_of(const Sighting *sighting, Place blamed)
+{
+    const Source *source = sighting->place.source ? sighting->place.source : blamed.source;
+    Circumstances known = {.language = source->language,
+                           .obstacle = "tama could not work out what it copies"};
+    if (!sighting->deed)
+        return known;
+    const Journal *journal = sighting->deed->journal;
+    Copy copy = {journal->machine, journal, sighting, &sighting->deed->effect, blamed};
+    Destination destination = final_destination(&copy);
+    known.in_container = destination == DESTINATION_CONTAINER;
+    if (sighting->kind != FINDING_COPY)
+        return known;
+    known.destination = sighting->is_target ? DESTINATION_STORE : destination;
+    known.motive = motive_of(&copy);
+    known.of_folder = takes_a_folder(&copy);
+    known.obstacle = obstacle_of(&copy, &known);
+    return known;
+}

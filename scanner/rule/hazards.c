@@ -1,0 +1,173 @@
+#include "scanner/rule/hazards.h"
+
+#include "scanner/base/path.h"
+#include "scanner/model/world.h"
+
+enum { LONGEST_STATEMENT = 512, LONGEST_KEY = 32 };
+
+typedef struct {
+    Machine *machine;
+    const Effect *effect;
+    SightingList *sightings;
+} Watch;
+
+static Sighting *warn(const Watch *watch, FindingKind kind, const Store *store, const Value *path,
+                      const char *message)
+{
+    Machine *machine = watch->machine;
+    bool in_scratch =
+        !machine->host &&
+        name_has_any_word(path_dir(path->text), machine->catalog->evidence[WORDS_SCRATCH]);
+    VEC_PUSH(machine->arena, watch->sightings,
+             (Sighting){.kind = kind,
+                        .message = str_format(machine->arena, "%.*s's sign-in %s",
+                                              STR_ARG(store->name), message),
+                        .place = watch->effect->place,
+                        .verb = watch->effect->verb,
+                        .store = store,
+                        .trace = path->trace,
+                        .frame = machine->frame,
+                        .is_write = watch->effect->kind == EFFECT_WRITE,
+                        .in_scratch = in_scratch});
+    return &watch->sightings->items[watch->sightings->len - 1];
+}
+
+/* ---- Links and mounts */
+
+/* SQLite writes new rows to a second file, which it looks for beside the name that it opened. */
+static bool has_write_ahead_log(const Store *store)
+{
+    for (size_t i = 0; i < store->paths.len; i++)
+        if (str_ends(store->paths.items[i], S("-wal")))
+            return true;
+    return false;
+}
+
+/* Why a tie to the store's own file does not last; NULL if it does. */
+static const char *flaw_of_tie(Tie tie, const Store *store)
+{
+    bool needs_folder = store->link == LINK_FOLDER;
+    if (tie == TIE_SYMBOLIC)
+        return needs_folder ? "is linked as a single file, which a refresh does not keep shared"
+                            : NULL;
+    if (tie == TIE_HARD)
+        return has_write_ahead_log(store)
+                   ? "is hard-linked, so each name gets its own write-ahead log and misses the "
+                     "other's tokens"
+                   : "is hard-linked, and the two names part as soon as either file is replaced";
+    if (has_write_ahead_log(store))
+        return "is mounted as a single file, without the write-ahead log that holds new tokens";
+    return needs_folder ? "is mounted as a single file, which a refresh does not keep shared"
+                        : NULL;
+}
+
+static bool holds_store(Machine *machine, Str path, const Store *store)
+{
+    LocationList found = world_locate(machine, path);
+    for (size_t i = 0; i < found.len; i++)
+        if (found.items[i].store == store)
+            return true;
+    return false;
+}
+
+/* Whether the container's harness will sign in from the mount. Reading a store in place, as a
+ * usage meter does from some other path, is safe. */
+static bool is_mounted_for_use(const Watch *watch, const Value *source, const Store *store)
+{
+    VALUE_EACH (target, watch->effect->target)
+        if (target->kind == VALUE_TEXT &&
+            (str_eq(path_base(target->text), path_base(source->text)) ||
+             holds_store(watch->machine, target->text, store)))
+            return true;
+    for (size_t i = 0; i < store->variables.len; i++)
+        if (str_contains(place_text(watch->effect->place), store->variables.items[i].name))
+            return true;
+    return false;
+}
+
+static void consider_tie(const Watch *watch, const Value *source, Location at)
+{
+    const Effect *effect = watch->effect;
+    bool is_mount = effect->tie == TIE_MOUNT || effect->tie == TIE_READ_ONLY_MOUNT;
+    if (is_mount && !is_mounted_for_use(watch, source, at.store))
+        return;
+    /* cp -rs and cp -al make a folder of links, one for each file. */
+    bool ties_the_file = at.rest.len == 0 || effect->recursive;
+    const char *flaw = ties_the_file ? flaw_of_tie(effect->tie, at.store) : NULL;
+    if (effect->tie == TIE_READ_ONLY_MOUNT)
+        warn(watch, WARNING_READ_ONLY_MOUNT, at.store, source,
+             "is mounted read-only, so a refresh spends the token and cannot save the new one");
+    else if (flaw)
+        warn(watch, WARNING_UNSAFE_LINK, at.store, source, flaw);
+}
+
+static void consider_link(const Watch *watch)
+{
+    const Effect *effect = watch->effect;
+    bool leads_to_store = false;
+    VALUE_EACH (source, world_follow(watch->machine, effect->source)) {
+        LocationList found = world_locate(watch->machine, source->text);
+        leads_to_store |= found.len > 0;
+        for (size_t i = 0; i < found.len; i++)
+            if (!found.items[i].weak || found.items[i].rest.len == 0)
+                consider_tie(watch, source, found.items[i]);
+    }
+    /* The harness takes whatever is tied to its own path for its store. */
+    VALUE_EACH (target, leads_to_store ? NULL : world_follow(watch->machine, effect->target)) {
+        const Store *store = world_store_at(watch->machine, target);
+        if (store && !world_is_device(effect->source))
+            consider_tie(watch, target, (Location){.store = store});
+    }
+}
+
+/* ---- Secrets */
+
+static bool is_secret(const Machine *machine, Hole hole)
+{
+    return hole.kind == HOLE_VARIABLE ||
+           (hole.kind == HOLE_UNKNOWN &&
+            name_has_any_word(hole.name, machine->catalog->evidence[WORDS_SECRET]));
+}
+
+/* Whether a secret is the whole text, or its refresh token. An API key is never spent. */
+static bool holds_secret_sign_in(const Machine *machine, Str text)
+{
+    text = str_trim(text);
+    for (Hole hole = {0}; hole_find(text, hole.end, &hole);) {
+        Str before =
+            str_slice(text, hole.start > LONGEST_KEY ? hole.start - LONGEST_KEY : 0, hole.start);
+        Str key = str_skip(before, str_find_last_byte(before, ',') + 1);
+        if (is_secret(machine, hole) &&
+            (hole.end - hole.start == text.len || name_has_word(key, S("refresh"))))
+            return true;
+    }
+    return false;
+}
+
+static bool writes_a_secret(const Watch *watch)
+{
+    VALUE_EACH (text, watch->effect->source)
+        if (text->kind == VALUE_TEXT && holds_secret_sign_in(watch->machine, text->text))
+            return true;
+    return false;
+}
+
+static void consider_write(const Watch *watch)
+{
+    VALUE_EACH (target, world_follow(watch->machine, watch->effect->target)) {
+        const Store *store = target->trace ? world_store_at(watch->machine, target) : NULL;
+        if (store && writes_a_secret(watch))
+            warn(watch, WARNING_SECRET_INTO_STORE, store, target,
+                 "is filled from a secret, whose token is spent once any run refreshes it")
+                ->is_target = true;
+    }
+}
+
+void hazards_consider(Machine *machine, const Effect *effect, SightingList *sightings)
+{
+    Watch watch = {machine, effect, sightings};
+    if (effect->kind == EFFECT_LINK && effect->tie != TIE_BUILD_MOUNT)
+        consider_link(&watch);
+    else if (effect->kind == EFFECT_WRITE && effect->source)
+        consider_write(&watch);
+}

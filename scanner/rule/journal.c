@@ -1,0 +1,107 @@
+#include "scanner/rule/journal.h"
+
+#include "scanner/base/path.h"
+#include "scanner/model/world.h"
+
+typedef struct {
+    Place first;
+    bool by_several;
+} Changers;
+
+static bool is_same_statement(Place a, Place b)
+{
+    return a.source == b.source && a.start == b.start;
+}
+
+static Str place_key(Arena *arena, Place place)
+{
+    uintptr_t key[] = {(uintptr_t)place.source, place.start};
+    return map_key(arena, key, sizeof key);
+}
+
+/* Two unknowns with no name need not be the same path. */
+static bool is_named(const Value *path)
+{
+    return path->kind == VALUE_TEXT && !str_eq(path->text, value_unknown()->text);
+}
+
+static void note_change(Journal *journal, Str path, Place place)
+{
+    Arena *arena = journal->machine->arena;
+    void **slot = map_slot(arena, &journal->changed, path);
+    if (!*slot) {
+        *slot = NEW(arena, Changers);
+        ((Changers *)*slot)->first = place;
+    }
+    Changers *changers = *slot;
+    changers->by_several |= !is_same_statement(changers->first, place);
+}
+
+/* A copy's target may be a folder, which is not itself changed. */
+static void note_target(Journal *journal, const Effect *effect, Str target)
+{
+    const Value *source = value_alternative(effect->source, 0);
+    if (effect->kind != EFFECT_COPY || path_extension(target).len)
+        note_change(journal, target, effect->place);
+    else if (source && is_named(source))
+        note_change(journal, path_join(journal->machine->arena, target, path_base(source->text)),
+                    effect->place);
+}
+
+static bool carries(const Effect *effect)
+{
+    if (effect->kind == EFFECT_LINK)
+        return effect->tie != TIE_SYMBOLIC && effect->tie != TIE_HARD;
+    return effect->kind == EFFECT_COPY && (effect->remote || !effect->target);
+}
+
+static const Deed *deed_of(const Journal *journal, const Effect *effect)
+{
+    Deed *deed = NEW(journal->machine->arena, Deed);
+    *deed = (Deed){*effect, journal};
+    deed->effect.filter = NULL;
+    return deed;
+}
+
+void journal_note(Journal *journal, const Effect *effect, SightingList *sightings, size_t first)
+{
+    Arena *arena = journal->machine->arena;
+    if (effect->kind == EFFECT_REACH || effect->kind == EFFECT_COMMAND)
+        return;
+    bool is_sighted = first < sightings->len;
+    const Deed *deed = is_sighted || carries(effect) ? deed_of(journal, effect) : NULL;
+    for (size_t i = first; i < sightings->len; i++)
+        sightings->items[i].deed = deed;
+    if (!is_sighted && (effect->kind == EFFECT_COPY ||
+                        (effect->kind == EFFECT_WRITE && world_is_some_content(effect->source))))
+        map_add(arena, &journal->general, place_key(arena, effect->place));
+
+    VALUE_EACH (target, effect->target)
+        if (is_named(target))
+            note_target(journal, effect, target->text);
+    VALUE_EACH (source, effect->source) {
+        if (is_named(source) && effect->kind == EFFECT_MOVE)
+            note_change(journal, source->text, effect->place);
+        else if (is_named(source) && deed && carries(effect))
+            map_put(arena, &journal->carried, source->text, &deed->effect);
+    }
+}
+
+bool journal_is_changed(const Journal *journal, Str path, Place own)
+{
+    const Changers *changers = map_get(&journal->changed, path);
+    return changers && (changers->by_several || !is_same_statement(changers->first, own));
+}
+
+const Effect *journal_carrier(const Journal *journal, Str path)
+{
+    const Effect *carrier = NULL;
+    for (; !carrier && path.len; path = path_parent(path))
+        carrier = map_get(&journal->carried, path);
+    return carrier;
+}
+
+bool journal_is_general(const Journal *journal, Place place)
+{
+    return map_get(&journal->general, place_key(journal->machine->arena, place)) != NULL;
+}

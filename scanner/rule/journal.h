@@ -1,0 +1,34 @@
+/* What a text does with the paths around a copy: which it fills, and which it carries on.
+ * A copy is described only when the evaluation ends, so this can say what became of it. */
+#ifndef TAMA_RULE_JOURNAL_H
+#define TAMA_RULE_JOURNAL_H
+
+#include "scanner/rule/sighting.h"
+
+/* Set `machine`, and leave the rest zeroed. */
+typedef struct {
+    Machine *machine;
+    Map changed; /* path -> the statements that write, link or move it */
+    Map carried; /* path -> the Effect that mounts it, or copies it on */
+    Map general; /* the statements that have copied something other than a store */
+} Journal;
+
+/* The effect behind a sighting. It has no filter. */
+struct Deed {
+    Effect effect;
+    const Journal *journal;
+};
+
+/* Takes in an effect, and gives its Deed to the sightings from `first` on, which it caused. */
+void journal_note(Journal *journal, const Effect *effect, SightingList *sightings, size_t first);
+
+/* Whether any statement but `own` writes, links or moves the file. */
+bool journal_is_changed(const Journal *journal, Str path, Place own);
+
+/* What mounts the file or a folder above it, or copies that on; NULL if nothing does. */
+const Effect *journal_carrier(const Journal *journal, Str path);
+
+/* Whether the statement has also copied something that is no store. */
+bool journal_is_general(const Journal *journal, Place place);
+
+#endif
