@@ -116,8 +116,26 @@ static LocationList locate(Arena *arena, const Catalog *catalog, Str path, bool 
     return search.found;
 }
 
+/* A second profile's item has the same service with a suffix. */
+static const Store *store_of_item(const Catalog *catalog, Str service)
+{
+    for (size_t i = 0; i < catalog->stores.len; i++) {
+        const Store *store = catalog->stores.items[i];
+        if (store->keychain.len && str_starts(service, store->keychain))
+            return store;
+    }
+    return NULL;
+}
+
 LocationList locate_stores(Arena *arena, const Catalog *catalog, Str path)
 {
+    if (str_strip_prefix(&path, S(KEYCHAIN_PATH))) {
+        LocationList found = {0};
+        Location item = {.store = store_of_item(catalog, path)};
+        if (item.store)
+            VEC_PUSH(arena, &found, item);
+        return found;
+    }
     return locate(arena, catalog, path, false);
 }
 
@@ -149,21 +167,12 @@ static bool is_own_folder(const Catalog *catalog, Str path)
     return false;
 }
 
-static bool is_keychain_item(const Catalog *catalog, Str name)
-{
-    for (size_t i = 0; i < catalog->stores.len; i++)
-        if (catalog->stores.items[i]->keychain.len &&
-            str_starts(name, catalog->stores.items[i]->keychain))
-            return true;
-    return false;
-}
-
 bool locate_leads_to_store(Arena *arena, const Catalog *catalog, Str path)
 {
     if (path.len > LIMIT_PATH || str_find_byte(path, '\n') != NOT_FOUND)
         return false;
     path = path_clean(arena, path);
-    return is_keychain_item(catalog, path) || locate_is_file_name(catalog, path_base(path)) ||
+    return store_of_item(catalog, path) || locate_is_file_name(catalog, path_base(path)) ||
            is_own_folder(catalog, path) || locate_stores(arena, catalog, path).len;
 }
 

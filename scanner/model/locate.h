@@ -5,7 +5,8 @@
  *     /mnt/codex-home/auth.json      codex, by weaker evidence: the folder is called its home
  *     {?root}/auth.json              none: Composer has one too
  *     {home}/.claude                 a folder that holds claude's
- *     {?project}/.claude             none: a project's own folder */
+ *     {?project}/.claude             none: a project's own folder
+ *     keychain:Codex Auth            codex: its item in the keychain */
 #ifndef TAMA_MODEL_LOCATE_H
 #define TAMA_MODEL_LOCATE_H
 
@@ -19,6 +20,9 @@ typedef struct {
 } Location;
 
 typedef VEC(Location) LocationList;
+
+/* A keychain item has a path too: this, and then its service. */
+#define KEYCHAIN_PATH "keychain:"
 
 /* The stores at or below a clean path. The first leaves out the locations that are `rare`, so
  * that a copy of ~/.codex without its auth.json is clean. */

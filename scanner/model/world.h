@@ -30,6 +30,9 @@ World *world_new(Machine *machine);
 /* `path` as seen from `cwd`, cleaned. A NULL `cwd` is where the evaluation started. */
 const Value *world_path(Machine *machine, const Value *cwd, const Value *path);
 
+/* The path of the keychain's item for each of these services, named at `place`. */
+const Value *world_keychain_item(Machine *machine, const Value *services, Place place);
+
 /* The stores at or below one alternative of a path, seen through links and through the
  * variables that move them. */
 LocationList world_locate(Machine *machine, Str path);
@@ -47,9 +50,14 @@ const Store *world_store_at(Machine *machine, const Value *path);
  * there, or else world_some_content(). */
 const Value *world_read(Machine *machine, const Value *path, Place place);
 
-/* The whole of some other file. Writing that over a store is copying onto the store. */
+/* Something that was saved: the whole of some other file, a keychain item, a database's record.
+ * Writing that over a store is copying onto the store. */
 const Value *world_some_content(void);
 bool world_is_some_content(const Value *value);
+
+/* Whether the value is a store's bytes with something saved in place of their token. Such a text is
+ * world_some_content() and then those bytes. */
+bool world_is_refilled(const Value *value);
 
 /* /dev/zero and its kind: what they put over a store is no copy of anything. */
 bool world_is_device(const Value *path);
@@ -96,6 +104,10 @@ const Value *world_content(Machine *machine, const WorldFile *file);
 /* What the text last wrote at any alternative of the path, or NULL. An unknown path is taken for
  * the last unknown that was written, as a temporary file's name is for its handle. */
 const Value *world_written(Machine *machine, const Value *path);
+
+/* What the file at one path holds, if the text wrote all of it from literals, variables of the
+ * environment and stores' bytes; otherwise NULL. */
+const Value *world_known_content(Machine *machine, const Value *path);
 
 /* Forgets a link, as when a mount ends. */
 void world_unlink(Machine *machine, Str path);

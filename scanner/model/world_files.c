@@ -19,6 +19,28 @@ bool world_is_some_content(const Value *value)
     return false;
 }
 
+bool world_is_refilled(const Value *value)
+{
+    VALUE_EACH (item, value)
+        if (item->kind == VALUE_TEXT && str_starts(item->text, world_some_content()->text) &&
+            world_holds_bytes(item->text))
+            return true;
+    return false;
+}
+
+const Value *world_keychain_item(Machine *machine, const Value *services, Place place)
+{
+    const Value *items = NULL;
+    VALUE_EACH (service, services) {
+        /* A service has a blank in it, so it may have been spelled in pieces. */
+        Str path = str_concat(machine->arena, S(KEYCHAIN_PATH), service->text);
+        items = value_either(machine, items,
+                             service->trace ? value_text(machine->arena, path, service->trace)
+                                            : machine_literal(machine, path, place));
+    }
+    return items;
+}
+
 bool world_is_device(const Value *path)
 {
     Str text;
@@ -39,6 +61,8 @@ WorldFile *world_file(Machine *machine, Str path)
 static bool is_users_own(const Machine *machine, Str path)
 {
     Hole hole;
+    if (str_starts(path, S(KEYCHAIN_PATH)))
+        return true;
     if (machine->host)
         return file_exists(str_c(machine->arena, path));
     return hole_find(path, 0, &hole) && hole.start == 0 && hole.kind != HOLE_UNKNOWN;
@@ -120,6 +144,39 @@ const Value *world_written(Machine *machine, const Value *path)
     return content;
 }
 
+static bool is_nameless(const Value *path)
+{
+    return str_eq(path->text, value_unknown()->text);
+}
+
+static bool holds_unknown(const Value *value)
+{
+    VALUE_EACH (item, value) {
+        if (item->kind != VALUE_TEXT)
+            return true;
+        for (Hole hole = {0}; hole_find(item->text, hole.end, &hole);)
+            if (hole.kind == HOLE_UNKNOWN)
+                return true;
+    }
+    return false;
+}
+
+const Value *world_known_content(Machine *machine, const Value *path)
+{
+    if (path->kind != VALUE_TEXT ||
+        (is_users_own(machine, path->text) && world_store_at(machine, path)))
+        return NULL;
+    const WorldFile *file =
+        is_nameless(path) ? machine->world->draft : world_file(machine, path->text);
+    if (!file || file->entry != frame_entry(machine->frame) || file->pieces.len == 0 ||
+        (file->appended && !value_is_unknown(path)))
+        return NULL;
+    for (size_t i = 0; i < file->pieces.len; i++)
+        if (!machine_spend(machine, 1) || holds_unknown(file->pieces.items[i]))
+            return NULL;
+    return world_content(machine, file);
+}
+
 static WorldFile *file_at(Machine *machine, Str path, bool keep_content)
 {
     void **slot = map_slot(machine->arena, &machine->world->files, path);
@@ -137,11 +194,6 @@ void world_unlink(Machine *machine, Str path)
     const WorldFile *file = map_get(&machine->world->files, path);
     if (file && file->link)
         file_at(machine, path, true);
-}
-
-static bool is_nameless(const Value *path)
-{
-    return str_eq(path->text, value_unknown()->text);
 }
 
 static void record_write(Machine *machine, const Value *target, const Value *text,
@@ -173,7 +225,7 @@ static void record_link(Machine *machine, const Value *target, const Effect *eff
 /* A copy between two files that are no stores may fill a draft, to be renamed over one. */
 static bool fills_a_draft(Machine *machine, const Effect *effect)
 {
-    return effect->kind == EFFECT_COPY && !machine->host && !effect->recursive &&
+    return effect->kind == EFFECT_COPY && !effect->recursive &&
            !world_store_at(machine, world_follow(machine, effect->source)) &&
            !world_store_at(machine, world_follow(machine, effect->target));
 }

@@ -115,9 +115,23 @@ static bool has_sighted(const Rule *rule)
     return rule->sightings->len > rule->first;
 }
 
+/* A file that the text has filled with a fake, or from the environment, is no sign-in, whatever it
+ * is called and wherever it goes. */
+static bool copies_no_sign_in(const Rule *rule)
+{
+    VALUE_EACH (source, rule->effect->source) {
+        const Value *content = world_known_content(rule->machine, source);
+        if (!content || world_bytes_in(rule->machine, content))
+            return false;
+    }
+    return rule->effect->source != NULL;
+}
+
 /* Weaker evidence, and then the target, are heard only if nothing surer has been. */
 static void consider_copy(Rule *rule)
 {
+    if (copies_no_sign_in(rule))
+        return;
     const Value *sources = world_follow(rule->machine, rule->effect->source);
     VALUE_EACH (source, sources)
         copy_from(rule, source, false);
@@ -148,15 +162,19 @@ static void write_bytes(Rule *rule, const Value *bytes)
     }
 }
 
+/* What may be a store's own bytes or another file's was read from one of several places, and is
+ * taken to go back to the same one. */
+static bool is_saved(Machine *machine, const Value *content)
+{
+    return world_is_refilled(content) ||
+           (world_is_some_content(content) && !world_bytes_in(machine, content));
+}
+
 static void consider_write(Rule *rule)
 {
-    bool holds_bytes = false;
-    VALUE_EACH (text, rule->effect->source) {
-        const Value *bytes = world_bytes_in(rule->machine, text);
-        holds_bytes |= bytes != NULL;
-        write_bytes(rule, bytes);
-    }
-    if (!holds_bytes && world_is_some_content(rule->effect->source))
+    VALUE_EACH (text, rule->effect->source)
+        write_bytes(rule, world_bytes_in(rule->machine, text));
+    if (is_saved(rule->machine, rule->effect->source))
         copy_onto(rule, rule->effect->target);
 }
 
@@ -177,7 +195,7 @@ static void consider_move(Rule *rule)
 {
     Machine *machine = rule->machine;
     const Effect *move = rule->effect;
-    if (move->source && world_is_some_content(world_written(machine, move->source)))
+    if (move->source && is_saved(machine, world_written(machine, move->source)))
         copy_onto(rule, move->target);
     size_t len = rule->sightings->len;
     for (size_t i = len > RECENT_WRITES ? len - RECENT_WRITES : 0; i < len; i++) {
@@ -190,6 +208,18 @@ static void consider_move(Rule *rule)
     }
 }
 
+/* A store that is made a link to a copy is filled from that copy. */
+static void consider_link(Rule *rule)
+{
+    const Effect *link = rule->effect;
+    VALUE_EACH (source, link->tie == TIE_SYMBOLIC || link->tie == TIE_HARD ? link->source : NULL) {
+        const WorldFile *file =
+            source->kind == VALUE_TEXT ? world_file(rule->machine, source->text) : NULL;
+        if (file && file->pieces.len && is_saved(rule->machine, file->pieces.items[0]))
+            copy_onto(rule, link->target);
+    }
+}
+
 void copies_consider(Machine *machine, const Effect *effect, SightingList *sightings)
 {
     Rule rule = {machine, effect, sightings, sightings->len};
@@ -199,4 +229,6 @@ void copies_consider(Machine *machine, const Effect *effect, SightingList *sight
         consider_write(&rule);
     else if (effect->kind == EFFECT_MOVE)
         consider_move(&rule);
+    else if (effect->kind == EFFECT_LINK)
+        consider_link(&rule);
 }

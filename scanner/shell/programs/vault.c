@@ -33,20 +33,18 @@ Status program_database(Invocation *invocation)
 Status program_keychain(Invocation *invocation)
 {
     Shell *shell = invocation->shell;
-    const Catalog *catalog = shell->machine->catalog;
+    Machine *machine = shell->machine;
     const Option *service = invocation_option(invocation, ROLE_DATA);
-    const Value *printed = NULL;
-    VALUE_EACH (name,
-                service && invocation_option(invocation, ROLE_PRINT) ? service->value : NULL) {
-        for (size_t i = 0; i < catalog->stores.len; i++) {
-            /* A second profile's item has the same name with a suffix. */
-            const Store *store = catalog->stores.items[i];
-            if (store->keychain.len && str_starts(name->text, store->keychain))
-                printed =
-                    value_either(shell->machine, printed,
-                                 world_bytes(shell->machine, store, name->trace, shell->place));
-        }
-    }
-    shell_print_line(shell, printed ? printed : value_unknown());
+    const Option *secret = invocation_option(invocation, ROLE_INPUT);
+    const Value *item =
+        world_keychain_item(machine, service ? service->value : value_unknown(), shell->place);
+    if (secret)
+        machine_emit(machine, &(Effect){.kind = EFFECT_WRITE,
+                                        .place = shell->place,
+                                        .verb = invocation->verb,
+                                        .source = secret->value,
+                                        .target = item});
+    bool prints = invocation_option(invocation, ROLE_PRINT) != NULL;
+    shell_print_line(shell, prints ? world_read(machine, item, shell->place) : value_unknown());
     return STATUS_UNKNOWN;
 }
