@@ -8,6 +8,8 @@
 #include "scanner/cli/target.h"
 #include "scanner/input/stores.h"
 #include "scanner/report/refusal.h"
+#include "scanner/report/show.h"
+#include "scanner/rule/allow.h"
 #include "scanner/rule/prefilter.h"
 
 typedef struct {
@@ -15,6 +17,7 @@ typedef struct {
     const Catalog *catalog;
     const Prefilter *names;
     FindingList findings;
+    FindingList losses; /* the warnings that refuse a call */
     Error *error;
 } Review;
 
@@ -36,7 +39,9 @@ static Str fresh_markers(const Review *review, const Rebuilt *file)
     Error ignored;
     rebuild_read(arena, review->catalog, file->origin, &before, &ignored);
     Map counts = {0};
-    while (next_marker(&before, &words)) {
+    for (Str line; str_next(&before, '\n', &line);) {
+        if (allow_line(line).reason.len == 0 || !next_marker(&line, &words))
+            continue;
         void **count = map_slot(arena, &counts, words);
         *count = *count ? *count : NEW(arena, size_t);
         ++*(size_t *)*count;
@@ -52,6 +57,14 @@ static Str fresh_markers(const Review *review, const Rebuilt *file)
     return buf_str(&fresh);
 }
 
+static void add_finding(Review *review, Finding finding)
+{
+    if (finding.kind == FINDING_COPY)
+        VEC_PUSH(review->arena, &review->findings, finding);
+    else if (finding.kind == WARNING_LOST)
+        VEC_PUSH(review->arena, &review->losses, finding);
+}
+
 /* A write cannot excuse itself. */
 static void add_unexcused(Review *review, const Rebuilt *file, FindingList findings)
 {
@@ -63,7 +76,7 @@ static void add_unexcused(Review *review, const Rebuilt *file, FindingList findi
         if (finding.allowed.len && !str_contains(fresh, finding.allowed))
             continue;
         finding.file = hole_display(review->arena, file->path);
-        VEC_PUSH(review->arena, &review->findings, finding);
+        add_finding(review, finding);
     }
 }
 
@@ -82,6 +95,7 @@ static bool review_file(Review *review, const Rebuilt *file)
     if (prefilter_matches(review->names, file->code))
         results = analyse_file(review->arena, review->catalog, file->code_name, file->code);
     add_unexcused(review, file, results.findings);
+    add_unexcused(review, file, results.warnings);
 
     for (size_t i = 0; i < results.notices.len; i++)
         if (results.notices.items[i].kind == NOTICE_ERROR)
@@ -102,7 +116,9 @@ static bool review_call(Review *review, Case *c)
         return false;
     review->catalog = c->catalog;
     for (size_t i = 0; i < reading->results.findings.len; i++)
-        VEC_PUSH(c->arena, &review->findings, reading->results.findings.items[i]);
+        add_finding(review, reading->results.findings.items[i]);
+    for (size_t i = 0; i < reading->results.warnings.len; i++)
+        add_finding(review, reading->results.warnings.items[i]);
 
     ChangeList writes;
     RebuiltList files = {0};
@@ -117,6 +133,16 @@ static bool review_call(Review *review, Case *c)
     return decided;
 }
 
+static bool explain_loss(Arena *arena, const Finding *loss, Error *error)
+{
+    Str where = loss->file.len
+                    ? str_format(arena, "%s:%u", show_text(arena, loss->file).ptr, loss->line)
+                    : S("the command");
+    return fail(error, "lost track of %s in %s, so a copy cannot be ruled out: %.*s. At: %s",
+                show_store(arena, loss->store).ptr, where.ptr, STR_ARG(loss->message),
+                show_code(arena, loss->statement).ptr);
+}
+
 static Verdict decide(Case *c)
 {
     Error error;
@@ -124,6 +150,8 @@ static Verdict decide(Case *c)
     bool decided = review_call(&review, c);
     if (review.findings.len)
         return (Verdict){VERDICT_REFUSE, .text = refusal_text(c->arena, review.findings)};
+    if (decided && review.losses.len)
+        decided = explain_loss(c->arena, review.losses.items, &error);
     if (!decided)
         return verdict_undecided(c->arena, &error);
     return (Verdict){.kind = VERDICT_PASS};

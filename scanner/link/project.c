@@ -68,7 +68,7 @@ static void keep(Project *project, Str path, Language family, const Results *res
 static void analyse(Project *project, Arena *scratch, Str path, Str text)
 {
     Results results = {0};
-    const Source *source = evaluation_source(scratch, path, text, &results);
+    const Source *source = evaluation_source(scratch, project->catalog, path, text, &results);
     if (!source) {
         keep(project, path, LANGUAGE_NONE, &results, NULL);
         return;

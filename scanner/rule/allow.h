@@ -4,9 +4,19 @@
 
 #include "scanner/base/str.h"
 
-/* The reason that a marker gives in a comment on the lines of a statement, or in the lines of
- * comment just above it; empty if there is none. `lines` holds the statement's whole lines, and
- * both it and `statement` are slices of `text`. */
-Str allow_reason(Str text, Str lines, Str statement);
+typedef struct {
+    Str reason;    /* empty if nothing is excused */
+    Str complaint; /* why a marker that is there excuses nothing */
+} Allowance;
+
+/* What the comments on the lines of a statement say, and the lines of comment just above it.
+ * `lines` holds the statement's whole lines, and both it and `statement` are slices of `text`. */
+Allowance allow_statement(Str text, Str lines, Str statement);
+
+/* What a line says by itself. A marker counts only at the start of a comment. */
+Allowance allow_line(Str line);
+
+/* Whether a line holds nothing but a comment, by the marks of any language. */
+bool line_is_comment(Str line);
 
 #endif

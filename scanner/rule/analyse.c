@@ -5,7 +5,7 @@
 Results analyse_file(Arena *arena, const Catalog *catalog, Str name, Str text)
 {
     Results unread = {0};
-    const Source *source = evaluation_source(arena, name, text, &unread);
+    const Source *source = evaluation_source(arena, catalog, name, text, &unread);
     return source ? evaluation_read_file(evaluation_new(arena, catalog, NULL), source) : unread;
 }
 

@@ -104,6 +104,13 @@ static void add_callers(Describer *d, Finding *finding, const Frame *frame)
     add_step(d, finding, nested_place_in_file(frame->site), false);
 }
 
+static Str with_complaint(Arena *arena, Str message, Str complaint)
+{
+    return message.len && complaint.len
+               ? str_format(arena, "%.*s; %.*s", STR_ARG(message), STR_ARG(complaint))
+               : str_concat(arena, message, complaint);
+}
+
 Finding describe_sighting(Describer *d, const Sighting *sighting, Place place)
 {
     Str statement = str_trim(place_text(place));
@@ -111,9 +118,10 @@ Finding describe_sighting(Describer *d, const Sighting *sighting, Place place)
     place.end = place.start + (uint32_t)statement.len;
     Position start = position_of(d, place.source, place.start);
     Position end = position_of(d, place.source, place.end);
+    Allowance allowance = allow_statement(place.source->text, lines_around(place), statement);
     Finding finding = {
         .kind = sighting->kind,
-        .message = sighting->message,
+        .message = with_complaint(d->arena, sighting->message, allowance.complaint),
         .file = place.source->name,
         .line = start.line,
         .column = start.column,
@@ -123,7 +131,7 @@ Finding describe_sighting(Describer *d, const Sighting *sighting, Place place)
         .store = sighting->store,
         .statement = statement,
         .how = circumstances_of(sighting, place),
-        .allowed = allow_reason(place.source->text, lines_around(place), statement),
+        .allowed = allowance.reason,
     };
     PlaceList steps = describe_trace(d->arena, sighting->trace);
     for (size_t i = 0; i < steps.len; i++)

@@ -4,11 +4,11 @@
 #include "scanner/base/limits.h"
 #include "scanner/base/text.h"
 #include "scanner/carrier/carrier.h"
-#include "scanner/model/loss.h"
 #include "scanner/model/world.h"
 #include "scanner/rule/floor.h"
 #include "scanner/rule/hazards.h"
 #include "scanner/rule/select.h"
+#include "scanner/rule/unread.h"
 #include "scanner/shell/shell.h"
 #include "scanner/shell/sql.h"
 #include "scanner/source/source.h"
@@ -70,9 +70,12 @@ Evaluation *evaluation_new(Arena *arena, const Catalog *catalog, const Host *hos
     return evaluation;
 }
 
-const Source *evaluation_source(Arena *arena, Str name, Str text, Results *results)
+const Source *evaluation_source(Arena *arena, const Catalog *catalog, Str name, Str text,
+                                Results *results)
 {
     Language language = language_of_file(name, text);
+    if (unread_is_code(name, text))
+        unread_warn(arena, catalog, name, text, results);
     if (language == LANGUAGE_NONE)
         return NULL;
     if (text_is_utf16(text)) {
@@ -115,26 +118,11 @@ static void run_written_scripts(Machine *machine, const Source *writer)
     }
 }
 
-static void sight_losses(Machine *machine, SightingList *sightings)
-{
-    LossList losses = machine_losses(machine);
-    for (size_t i = 0; i < losses.len; i++) {
-        const Loss *loss = &losses.items[i];
-        if (loss->store)
-            VEC_PUSH(machine->arena, sightings,
-                     (Sighting){.kind = WARNING_LOST,
-                                .message = str_from(loss_explanation(loss->cause)),
-                                .place = loss->place,
-                                .store = loss->store,
-                                .trace = loss->trace});
-    }
-}
-
 static void conclude(Evaluation *evaluation, Str name)
 {
     Machine *machine = &evaluation->machine;
     Results *results = &evaluation->reading.results;
-    sight_losses(machine, &evaluation->sightings);
+    floor_read(machine->arena, machine->catalog, machine_losses(machine), &evaluation->sightings);
     select_findings(machine->arena, evaluation->sightings, results);
     if (machine->too_deep)
         results_add_notice(
@@ -157,7 +145,7 @@ Results evaluation_read_file(Evaluation *evaluation, const Source *source)
     evaluate(machine, source, &(Run){0});
     run_written_scripts(machine, source);
     if (machine->out_of_steps) {
-        floor_read(machine->arena, machine->catalog, source, &evaluation->sightings);
+        machine_lose(machine, LOSS_STEPS, NULL, (Place){source, 0, (uint32_t)source->text.len});
         results_add_notice(machine->arena, &evaluation->reading.results, NOTICE_FALLBACK,
                            source->name,
                            S("evaluation spent its step budget, so the statement rule read it"));

@@ -16,9 +16,10 @@ typedef struct {
 /* `host` is NULL for a file. */
 Evaluation *evaluation_new(Arena *arena, const Catalog *catalog, const Host *host);
 
-/* A source for a file's bytes. NULL, with a notice in `results` if one is due, when the file is
+/* A source for a file's bytes. NULL, with any notice and warning that are due, when the file is
  * in no language that we read, or cannot be read. */
-const Source *evaluation_source(Arena *arena, Str name, Str text, Results *results);
+const Source *evaluation_source(Arena *arena, const Catalog *catalog, Str name, Str text,
+                                Results *results);
 
 Results evaluation_read_file(Evaluation *evaluation, const Source *source);
 Reading evaluation_read_program(Evaluation *evaluation, const Program *program);

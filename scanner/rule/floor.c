@@ -1,46 +1,45 @@
 #include "scanner/rule/floor.h"
 
+#include <stdlib.h>
+
 #include "scanner/base/buf.h"
+#include "scanner/base/limits.h"
 #include "scanner/base/path.h"
-#include "scanner/base/text.h"
 #include "scanner/model/calls.h"
 #include "scanner/model/commands.h"
 #include "scanner/model/locate.h"
+#include "scanner/rule/statements.h"
 #include "scanner/source/syntax/dialect.h"
 
-enum { LONGEST_PATH = 256 };
-
+/* A store, or a part of the way to one, as a statement or a bound name spells it. */
 typedef struct {
-    const Store *store;
+    Str path;
+    const Store *store; /* NULL for a part */
     const Step *trace;
 } Named;
 
 typedef struct {
     Arena *arena;
     const Catalog *catalog;
-    const Source *source;
+    SightingList *sightings;
+
+    /* Of the text being read */
     const Dialect *dialect; /* NULL for shell and its carriers */
-    size_t at;
-    Map bound; /* name -> Named */
+    Loss *next, *end;       /* its losses that have not been passed, in order */
+    Map bound;              /* name -> Named */
+    Buf path;               /* the statement's texts so far, joined as the parts of one path */
 } Floor;
 
-typedef struct {
-    size_t start;
-    Buf path; /* its strings and shell words so far, joined as if they were parts of one path */
-    Named named;
-    Str copy;
-    Str last_word, binds;
-} Statement;
-
-static bool is_declared_copy(const Floor *f, Str qualifier, Str word)
+static bool is_declared_copy(const Floor *f, Str qualifier, Term term)
 {
     if (!f->dialect) {
         size_t used = 0;
-        const Command *command =
-            commands_find(f->catalog->commands, (StrList){.items = &word, .len = 1}, &used);
-        return command && command->action == ACTION_COPY;
+        StrList words = {.items = &term.text, .len = 1};
+        const Command *command = commands_find(f->catalog->commands, words, &used);
+        return !term.is_name && command && command->action == ACTION_COPY;
     }
-    for (const CallName *name = calls_named(f->catalog->calls, word); name; name = name->next)
+    const CallName *name = term.is_name ? calls_named(f->catalog->calls, term.text) : NULL;
+    for (; name; name = name->next)
         if (name->rule->does <= DOES_COPY_TREE && name->rule->on == ON_ANYTHING &&
             (name->rule->languages & f->dialect->bit) &&
             (name->qualifier.len == 0 || str_eq(name->qualifier, qualifier)))
@@ -48,139 +47,139 @@ static bool is_declared_copy(const Floor *f, Str qualifier, Str word)
     return false;
 }
 
-static void add_path_part(Floor *f, Statement *s, Str part)
+/* Empty if the statement names none. */
+static Str copy_in(const Floor *f, const Statement *statement)
 {
-    if (s->path.len > LONGEST_PATH)
-        s->path.len = 0;
-    buf_add(&s->path, str_starts(part, S("/")) ? S("") : S("/"));
-    buf_add(&s->path, part);
-    if (s->named.store || !locate_is_file_name(f->catalog, path_base(part)))
+    const Term *terms = statement->terms.items;
+    for (size_t i = 0; i < statement->terms.len; i++)
+        if (is_declared_copy(f, i ? terms[i - 1].text : S(""), terms[i]))
+            return str_copy(f->arena, terms[i].text);
+    return S("");
+}
+
+/* What a term adds to a path: a text itself, and a name what it is bound to. */
+static Named part_of_path(const Floor *f, Term term)
+{
+    const Named *bound = term.is_name ? map_get(&f->bound, term.text) : NULL;
+    if (bound)
+        return *bound;
+    if (term.is_name && catalog_has_variable(f->catalog, term.text))
+        return (Named){.path = hole_text(f->arena, HOLE_VARIABLE, term.text)};
+    return (Named){.path = term.is_name || term.text.len > LIMIT_FLOOR_PATH ? S("") : term.text};
+}
+
+static Named named_by(Floor *f, const Statement *statement)
+{
+    Named named = {0};
+    f->path.len = 0;
+    for (size_t i = 0; i < statement->terms.len && !named.store; i++) {
+        Named part = part_of_path(f, statement->terms.items[i]);
+        if (part.path.len == 0)
+            continue;
+        if (f->path.len > LIMIT_FLOOR_PATH)
+            f->path.len = 0;
+        buf_format(&f->path, "%s%.*s", part.path.ptr[0] == '/' ? "" : "/", STR_ARG(part.path));
+        if (!part.store && !catalog_mentions(f->catalog, part.path))
+            continue;
+        named.path =
+            part.store ? part.path : path_clean(f->arena, str_copy(f->arena, buf_str(&f->path)));
+        named.trace = part.trace ? part.trace : named.trace;
+        LocationList found = locate_stores(f->arena, f->catalog, named.path);
+        named.store = found.len && found.items[0].rest.len == 0 ? found.items[0].store : NULL;
+    }
+    return named;
+}
+
+static void bind(Floor *f, const Statement *statement, Named named)
+{
+    if (named.path.len == 0) {
+        if (map_get(&f->bound, statement->binds))
+            map_put(f->arena, &f->bound, statement->binds, NULL);
         return;
-    LocationList found = locate_stores(f->arena, f->catalog, buf_str(&s->path));
-    if (found.len && found.items[0].rest.len == 0)
-        s->named.store = found.items[0].store;
-}
-
-static void note_name(const Floor *f, Statement *s, Str name)
-{
-    const Named *named = map_get(&f->bound, name);
-    if (named && !s->named.store)
-        s->named = *named;
-}
-
-static size_t word_end(Str text, size_t at, const char *also)
-{
-    while (is_word(str_at(text, at)) || (str_at(text, at) && strchr(also, text.ptr[at])))
-        at++;
-    return at;
-}
-
-static void read_string(Floor *f, Statement *s)
-{
-    Str text = f->source->text;
-    size_t start = ++f->at;
-    for (; f->at < text.len && text.ptr[f->at] != text.ptr[start - 1] && text.ptr[f->at] != '\n';
-         f->at++) {
-        char c = text.ptr[f->at];
-        f->at += c == '\\';
-        if (c == '$' || c == '{')
-            note_name(f, s, str_slice(text, f->at + 1, word_end(text, f->at + 1, "")));
     }
-    add_path_part(f, s, str_slice(text, start, f->at));
-    f->at += str_at(text, f->at) != '\n';
+    Step *step = NEW(f->arena, Step);
+    *step = (Step){.place = statement->place, .earlier = named.trace};
+    Named *kept = NEW(f->arena, Named);
+    *kept = (Named){named.path, named.store, step};
+    map_put(f->arena, &f->bound, str_copy(f->arena, statement->binds), kept);
 }
 
-static void read_word(Floor *f, Statement *s)
+/* The first loss that overlaps the place, or NULL. Places must come in order. */
+static Loss *loss_at(Floor *f, Place place)
 {
-    Str text = f->source->text;
-    Str word = str_slice(text, f->at, word_end(text, f->at, ""));
-    size_t end = f->dialect ? f->at + word.len : word_end(text, f->at, "./-");
-    if (!f->dialect && end > f->at + word.len)
-        add_path_part(f, s, str_slice(text, f->at, end));
-    else if (!s->copy.len && is_declared_copy(f, s->last_word, word))
-        s->copy = word;
-    note_name(f, s, word);
-    s->last_word = word;
-    f->at = end;
+    while (f->next < f->end && f->next->place.end <= place.start)
+        f->next++;
+    return f->next < f->end && f->next->place.start < place.end ? f->next : NULL;
 }
 
-static bool skip_comment(Floor *f)
+static void warn(Floor *f, const Loss *loss)
 {
-    Str text = f->source->text;
-    Str rest = str_skip(text, f->at);
-    bool hashes = !f->dialect || f->dialect->hash_comments;
-    if (hashes ? rest.ptr[0] == '#' && (f->at == 0 || is_space(rest.ptr[-1]))
-               : str_starts(rest, S("//")))
-        f->at = text_line_end(text, f->at);
-    else if (!hashes && str_starts(rest, S("/*")))
-        f->at += str_slice(rest, 0, str_find(rest, S("*/"))).len;
-    else
-        return false;
-    return true;
+    VEC_PUSH(f->arena, f->sightings,
+             (Sighting){.kind = WARNING_LOST,
+                        .message = str_from(loss_explanation(loss->cause)),
+                        .place = loss->place,
+                        .store = loss->store,
+                        .trace = loss->trace});
 }
 
-static bool line_is_continued(Str text, size_t newline)
+static void read_statement(void *context, const Statement *statement)
 {
-    size_t next = newline + 1;
-    while (str_at(text, next) == ' ' || str_at(text, next) == '\t')
-        next++;
-    return str_at(text, next) == '.' || str_at(text, next) == '?' ||
-           str_at(text, newline - 1) == '\\';
-}
-
-static void read_statement(Floor *f, Statement *s)
-{
-    Str text = f->source->text;
-    for (size_t open = 0; f->at < text.len;) {
-        char c = text.ptr[f->at];
-        bool ends = (open == 0 && (c == ';' || (c == '\n' && !line_is_continued(text, f->at)))) ||
-                    (f->dialect && (c == '{' || c == '}'));
-        /* A bracket of the shell's may close inside a string of many lines. */
-        if (ends || (!f->dialect && c == '\n' && !line_is_continued(text, f->at)))
-            return;
-        if (c == '"' || c == '\'' || c == '`') {
-            read_string(f, s);
-        } else if (is_word(c) || (!f->dialect && (c == '/' || c == '.'))) {
-            read_word(f, s);
-        } else if (!skip_comment(f)) {
-            if (c == '=' && open == 0 && !s->binds.len && !s->copy.len) {
-                s->binds = s->last_word;
-                s->named = (Named){0};
-            }
-            open += c == '(' || c == '[';
-            open -= open && (c == ')' || c == ']');
-            f->at++;
-        }
+    Floor *f = context;
+    Named named = named_by(f, statement);
+    Loss *loss = named.store ? loss_at(f, statement->place) : NULL;
+    Str copy = loss ? copy_in(f, statement) : S("");
+    if (copy.len)
+        VEC_PUSH(f->arena, f->sightings,
+                 (Sighting){.place = statement->place,
+                            .verb = copy,
+                            .store = named.store,
+                            .trace = named.trace});
+    /* Code that was not evaluated earns one warning, where it first names a store. */
+    if (loss && !loss->store) {
+        loss->store = named.store;
+        warn(f, &(Loss){loss->cause, statement->place, named.store, named.trace});
     }
+    if (statement->binds.len && copy.len == 0)
+        bind(f, statement, named);
 }
 
-void floor_read(Arena *arena, const Catalog *catalog, const Source *source, SightingList *sightings)
+static int compare_losses(const void *left, const void *right)
 {
-    Floor f = {.arena = arena,
-               .catalog = catalog,
-               .source = source,
-               .dialect = dialect_of(source->language)};
-    for (Buf path = {.arena = arena}; f.at < source->text.len; f.at++) {
-        Statement s = {.start = f.at, .path = path};
-        read_statement(&f, &s);
-        path = s.path;
-        path.len = 0;
-        Place place = {source, (uint32_t)s.start, (uint32_t)str_slice(source->text, 0, f.at).len};
-        if (s.named.store && s.copy.len) {
-            VEC_PUSH(arena, sightings,
-                     (Sighting){.place = place,
-                                .verb = s.copy,
-                                .store = s.named.store,
-                                .trace = s.named.trace});
-        } else if (s.binds.len) {
-            Named *named = s.named.store ? NEW(arena, Named) : NULL;
-            if (named) {
-                Step *step = NEW(arena, Step);
-                place.start = (uint32_t)(str_trim(place_text(place)).ptr - source->text.ptr);
-                *step = (Step){.place = place, .earlier = s.named.trace};
-                *named = (Named){s.named.store, step};
-            }
-            map_put(arena, &f.bound, s.binds, named);
-        }
+    const Loss *a = left;
+    const Loss *b = right;
+    if (a->place.start != b->place.start)
+        return a->place.start < b->place.start ? -1 : 1;
+    if (a->place.end != b->place.end)
+        return a->place.end > b->place.end ? -1 : 1;
+    return (int)a->cause - (int)b->cause;
+}
+
+static void read_source(Floor *f, LossList losses)
+{
+    const Source *source = losses.items[0].place.source;
+    if (!catalog_mentions(f->catalog, source->text))
+        return;
+    qsort(losses.items, losses.len, sizeof(Loss), compare_losses);
+    f->dialect = dialect_of(source->language);
+    f->next = losses.items;
+    f->end = losses.items + losses.len;
+    f->bound = (Map){0};
+    (f->dialect ? statements_of_source : statements_of_shell)(source, read_statement, f);
+}
+
+void floor_read(Arena *arena, const Catalog *catalog, LossList losses, SightingList *sightings)
+{
+    Floor f = {.arena = arena, .catalog = catalog, .sightings = sightings, .path.arena = arena};
+    Map by_source = {0};
+    for (size_t i = 0; i < losses.len; i++) {
+        Loss *loss = &losses.items[i];
+        if (loss->store)
+            warn(&f, loss);
+        Str key = {(const char *)&loss->place.source, sizeof(void *)};
+        void **slot = map_slot(arena, &by_source, key);
+        LossList *own = *slot ? *slot : (*slot = NEW(arena, LossList));
+        VEC_PUSH(arena, own, *loss);
     }
+    for (size_t i = 0; i < by_source.entries.len; i++)
+        read_source(&f, *(LossList *)by_source.entries.items[i].value);
 }

@@ -1,15 +1,15 @@
-/* The statement rule, for a file whose evaluation spent its budget.
+/* The statement rule, which reads the places where evaluation lost something (model/loss.h).
  *
  * A statement copies a store when it names both a store and a declared copy, or a copy and a name
- * that an earlier statement bound to a store. It runs to its `;`, or to the end of a line that no
- * `.` or `?` continues, with parentheses and brackets kept together. This takes one pass, and
- * knows no scopes. */
+ * that an earlier statement bound to a store. This takes one pass over a text, and knows no scopes.
+ */
 #ifndef TAMA_RULE_FLOOR_H
 #define TAMA_RULE_FLOOR_H
 
+#include "scanner/model/loss.h"
 #include "scanner/rule/sighting.h"
 
-void floor_read(Arena *arena, const Catalog *catalog, const Source *source,
-                SightingList *sightings);
+/* Adds the copies at those places, and a `lost` warning for each loss that concerns a store. */
+void floor_read(Arena *arena, const Catalog *catalog, LossList losses, SightingList *sightings);
 
 #endif

@@ -53,26 +53,35 @@ static bool is_fixture(const Sighting *sighting, Place met)
     return place_is_test(nested_place_in_file(met)) && !(sighting->is_target && is_own_copy);
 }
 
+/* A store that is seen to be copied at a statement is not also lost there. */
 static bool is_new(Arena *arena, Map *seen, const Sighting *sighting, Place place)
 {
-    uintptr_t key[] = {sighting->kind, (uintptr_t)sighting->store, (uintptr_t)place.source,
-                       place.start};
+    FindingKind kind = sighting->kind == WARNING_LOST ? FINDING_COPY : sighting->kind;
+    uintptr_t key[] = {kind, (uintptr_t)sighting->store, (uintptr_t)place.source, place.start};
     return map_add(arena, seen, map_key(arena, key, sizeof key));
+}
+
+static void select_one(Describer *describer, Map *seen, const Sighting *sighting, Results *results)
+{
+    Arena *arena = describer->arena;
+    Place met = meeting_place(sighting);
+    if (sighting->withdrawn || !met.source || is_fixture(sighting, met) ||
+        !is_new(arena, seen, sighting, met))
+        return;
+    Place place = nested_place_in_file(met);
+    if (place.source == met.source || is_new(arena, seen, sighting, place))
+        VEC_PUSH(arena, results_list(results, sighting->kind),
+                 describe_sighting(describer, sighting, place));
 }
 
 void select_findings(Arena *arena, SightingList sightings, Results *results)
 {
     Describer describer = {.arena = arena};
     Map seen = {0};
-    for (size_t i = 0; i < sightings.len; i++) {
-        const Sighting *sighting = &sightings.items[i];
-        Place met = meeting_place(sighting);
-        if (sighting->withdrawn || !met.source || is_fixture(sighting, met) ||
-            !is_new(arena, &seen, sighting, met))
-            continue;
-        Place place = nested_place_in_file(met);
-        FindingList *list = results_list(results, sighting->kind);
-        if (place.source == met.source || is_new(arena, &seen, sighting, place))
-            VEC_PUSH(arena, list, describe_sighting(&describer, sighting, place));
-    }
+    for (size_t i = 0; i < sightings.len; i++)
+        if (sightings.items[i].kind == FINDING_COPY)
+            select_one(&describer, &seen, &sightings.items[i], results);
+    for (size_t i = 0; i < sightings.len; i++)
+        if (sightings.items[i].kind != FINDING_COPY)
+            select_one(&describer, &seen, &sightings.items[i], results);
 }

@@ -215,6 +215,10 @@ class Markers(Writes):
         self.assert_blocked(self.put("a.py", BINDING + self.EXCUSED.replace("a fake home", "why not")))
         self.assert_blocked(self.put("a.py", BINDING + self.EXCUSED * 2))
 
+    def test_a_mention_cannot_be_turned_into_a_marker(self):
+        self.write({"a.py": BINDING + self.EXCUSED.replace("# ", "# never write ")})
+        self.assert_blocked(self.put("a.py", BINDING + self.EXCUSED))
+
     def test_a_command_is_never_excused(self):
         self.assert_blocked(self.shell(f"{SHELL_COPY}  # tama:allow a fake home"))
 

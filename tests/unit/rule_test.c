@@ -153,6 +153,8 @@ static void a_marker_needs_a_comment_and_a_reason(void **state)
         {"cp ~/.codex/auth.json out # tama:allow", ""},
         {"cp ~/.codex/auth.json '# tama:allow quoted'", ""},
         {"ls # tama:allow for that line\ncp ~/.codex/auth.json out", ""},
+        {"# do not add tama:allow here\ncp ~/.codex/auth.json out", ""},
+        {"cp ~/.codex/auth.json out # noqa # tama:allow a fake", "a fake"},
         {"# tama:allow too far\n\ncp ~/.codex/auth.json out", ""},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -163,8 +165,9 @@ static const char *floor_lines(Language language, const char *text)
 {
     SightingList sightings = {0};
     Results results = {0};
-    floor_read(test_arena(), test_catalog(),
-               source_of_file(test_arena(), S("a"), str_from(text), language), &sightings);
+    const Source *source = source_of_file(test_arena(), S("a"), str_from(text), language);
+    Loss whole = {LOSS_STEPS, .place = {source, 0, (uint32_t)source->text.len}};
+    floor_read(test_arena(), test_catalog(), (LossList){&whole, 1, 1}, &sightings);
     select_findings(test_arena(), sightings, &results);
     FindingList findings = results.findings;
     Buf lines = {.arena = test_arena()};
@@ -190,6 +193,66 @@ static void the_statement_rule_reads_as_the_spec_says(void **state)
                                     "a=~/.codex/auth.json\nls \"$a\"; cp b c\ncp \"$a\" c\ncp "
                                     "$HOME/.gemini/oauth_creds.json c\n"),
                         "3 4 ");
+}
+
+static Results read_lost_line(Language language, const char *text, const char *line)
+{
+    const Source *source = source_of_file(test_arena(), S("a"), str_from(text), language);
+    uint32_t start = (uint32_t)str_find(source->text, str_from(line));
+    Loss loss = {LOSS_SYNTAX, .place = {source, start, start + (uint32_t)strlen(line)}};
+    SightingList sightings = {0};
+    Results results = {0};
+    floor_read(test_arena(), test_catalog(), (LossList){&loss, 1, 1}, &sightings);
+    select_findings(test_arena(), sightings, &results);
+    return results;
+}
+
+static void lost_code_matters_only_if_it_names_a_store(void **state)
+{
+    (void)state;
+    const char *text = "home = Path.home() / '.codex'\n"
+                       "live: Path = home / 'auth.json'\n"
+                       "shutil.copy(live, out)\n"
+                       "send(live)\n"
+                       "shutil.copy(home / 'config.toml', out)\n";
+    Results copied = read_lost_line(LANGUAGE_PYTHON, text, "shutil.copy(live, out)");
+    assert_int_equal(copied.findings.len, 1);
+    assert_int_equal(copied.warnings.len, 0);
+    Results sent = read_lost_line(LANGUAGE_PYTHON, text, "send(live)");
+    assert_int_equal(sent.findings.len, 0);
+    assert_int_equal(sent.warnings.len, 1);
+    assert_int_equal(sent.warnings.items[0].line, 4);
+    Results other = read_lost_line(LANGUAGE_PYTHON, text, "shutil.copy(home");
+    assert_int_equal(other.findings.len + other.warnings.len, 0);
+}
+
+static void a_marker_that_excuses_nothing_is_named(void **state)
+{
+    (void)state;
+    assert_str(only_finding("a.sh", "cp ~/.codex/auth.json out # tama:allow").message,
+               "its tama:allow gives no reason, so it excuses nothing");
+    assert_str(only_finding("a.sh", "cp ~/.codex/auth.json out # see tama:allow docs").message,
+               "tama:allow counts only at the start of a comment");
+}
+
+static void code_that_is_not_read_warns_if_it_names_a_store(void **state)
+{
+    (void)state;
+    static const Case cases[] = {
+        {"A.java", "var dir = home + \"/.codex\";\ncopy(dir, \"auth.json\");", "codex"},
+        {"a.fish", "cp -r ~/.claude out", "claude"},
+        {"tool", "#!/usr/bin/perl\ncopy(\"$ENV{CODEX_HOME}/auth.json\", $out);", "codex"},
+        {"a.fish", "cp ~/.claude/settings.json out", ""},
+        {"A.java", "// reads ~/.codex/auth.json\ncopy(\"composer/config.json\");", ""},
+        {"A.java", "copy(\"composer/auth.json\");", ""},
+        {"notes.md", "cp ~/.codex/auth.json out", ""},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        FindingList warnings = analyse_file(test_arena(), test_catalog(), str_from(cases[i].name),
+                                            str_from(cases[i].text))
+                                   .warnings;
+        assert_str(warnings.len ? warnings.items[0].store->id : S(""), cases[i].findings);
+    }
 }
 
 static void a_chain_too_long_to_evaluate_hides_nothing(void **state)
@@ -250,6 +313,9 @@ int main(void)
         cmocka_unit_test(a_nested_statement_is_found_in_its_file),
         cmocka_unit_test(a_marker_needs_a_comment_and_a_reason),
         cmocka_unit_test(the_statement_rule_reads_as_the_spec_says),
+        cmocka_unit_test(lost_code_matters_only_if_it_names_a_store),
+        cmocka_unit_test(a_marker_that_excuses_nothing_is_named),
+        cmocka_unit_test(code_that_is_not_read_warns_if_it_names_a_store),
         cmocka_unit_test(a_chain_too_long_to_evaluate_hides_nothing),
         cmocka_unit_test(a_file_is_known_by_its_name_or_its_shebang),
         cmocka_unit_test(a_live_command_knows_the_home),
