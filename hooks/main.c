@@ -9,10 +9,10 @@
 
 static const Usage usage = {.name = "tama"};
 
-static int command_scan(Arena *arena, char **args)
+/* The scanner goes by the name of the command, which stands just before its arguments. */
+static int command_scanner(Arena *arena, char **args)
 {
     const char *helper = places_helper(arena, "tama-scan").ptr;
-    args[-1] = (char *)helper; /* was "scan" */
     execv(helper, args - 1);
     Error error;
     fail(&error, "cannot run the scanner, %s: %s; install tama again", helper, strerror(errno));
@@ -23,7 +23,8 @@ static const struct {
     const char *name, *summary;
     int (*run)(Arena *arena, char **args);
 } commands[] = {
-    {"scan", "find credential-store copies in files, commits and archives", command_scan},
+    {"scan", "find credential-store copies in files, commits and archives", command_scanner},
+    {"sweep", "find copies that already exist in a home, archive or image", command_scanner},
     {"install", "guard your coding agents, or this repository's commits", command_install},
     {"uninstall", "undo that", command_uninstall},
     {"doctor", "prove that each guard is alive", command_doctor},

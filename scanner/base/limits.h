@@ -14,7 +14,13 @@
 #define LIMIT_NESTING 200         /* brackets, blocks and substitutions */
 #define LIMIT_ARCHIVE_DEPTH 3
 #define LIMIT_ARCHIVE_BYTES ((uint64_t)4 << 30) /* unpacked, nested archives included */
-#define LIMIT_HOOK_SECONDS 20                   /* shorter than any harness's own timeout */
+#define LIMIT_BUNDLE (64 * MIB) /* past this much source, an archive is analysed in parts */
+#define LIMIT_HOOK_SECONDS 20   /* shorter than any harness's own timeout */
+
+/* How much of a file is read to see whether it is a sign-in: of JSON or a database, and of any
+ * other. A harness's own database is read whole. */
+#define LIMIT_SIGN_IN MIB
+#define LIMIT_SIGN_IN_START ((size_t)16 << 10)
 
 /* Rebuilding what one tool call leaves takes work that grows with its edits times their files. */
 #define LIMIT_REBUILT (256 * MIB)               /* each file's size, once for each edit of it */

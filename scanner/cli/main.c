@@ -1,5 +1,5 @@
-/* tama-scan, which `tama scan` runs. It is a program of its own so that a hook call never pays
- * for loading libgit2 and libarchive. */
+/* tama-scan, which `tama scan` runs, and `tama sweep` under the name "sweep". It is a program of
+ * its own so that a hook call never pays for loading libgit2 and libarchive. */
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -12,9 +12,8 @@
 #include "scanner/base/file.h"
 #include "scanner/cli/progress.h"
 #include "scanner/cli/run.h"
+#include "scanner/cli/sweep.h"
 #include "scanner/report/show.h"
-
-enum { EXIT_CLEAN, EXIT_FINDINGS, EXIT_TROUBLE };
 
 static mode_t usual_mode(void)
 {
@@ -78,6 +77,15 @@ static int scan(Arena *arena, Request *request)
     return report_errors(&report) ? EXIT_TROUBLE : report.findings.len ? EXIT_FINDINGS : EXIT_CLEAN;
 }
 
+static int scan_command(Arena *arena, char **args)
+{
+    Request request = {0};
+    OptionsStatus parsed = request_parse(arena, args, &request);
+    if (parsed != OPTIONS_OK)
+        return parsed == OPTIONS_BAD ? EXIT_TROUBLE : EXIT_CLEAN;
+    return scan(arena, &request);
+}
+
 int main(int argc, char **argv)
 {
     /* A closed pipe and a full quota are errors to report, not ways to die. */
@@ -89,11 +97,8 @@ int main(int argc, char **argv)
     tzset();
 
     Arena arena = {0};
-    Request request = {0};
-    OptionsStatus parsed = request_parse(&arena, argv + (argc > 0), &request);
-    int status = parsed == OPTIONS_OK    ? scan(&arena, &request)
-                 : parsed == OPTIONS_BAD ? EXIT_TROUBLE
-                                         : EXIT_CLEAN;
+    bool is_sweep = str_is(str_from(argv[0]), "sweep");
+    int status = (is_sweep ? sweep_command : scan_command)(&arena, argv + (argc > 0));
     arena_release(&arena);
     return status;
 }

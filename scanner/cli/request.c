@@ -26,7 +26,7 @@ static size_t default_jobs(void)
                                             : (size_t)processors;
 }
 
-static bool read_jobs(const char *typed, ScanOptions *options, Error *error)
+bool request_read_jobs(const char *typed, ScanOptions *options, Error *error)
 {
     if (!typed)
         options->jobs = default_jobs();
@@ -87,7 +87,7 @@ static bool read_environment(Request *request, Error *error)
 static bool read_typed(Arena *arena, const Typed *typed, Request *request, Error *error)
 {
     return read_mode(arena, typed, request, error) && read_format(typed->format, request, error) &&
-           read_jobs(typed->jobs, &request->options, error) &&
+           request_read_jobs(typed->jobs, &request->options, error) &&
            read_shard(typed->shard, &request->options, error) && read_environment(request, error);
 }
 

@@ -6,6 +6,8 @@
 #include "scanner/input/scan.h"
 #include "scanner/report/report.h"
 
+enum { EXIT_CLEAN, EXIT_FINDINGS, EXIT_TROUBLE };
+
 typedef enum { MODE_FILES, MODE_STAGED, MODE_DIFF, MODE_HISTORY } Mode;
 
 typedef struct {
@@ -22,5 +24,8 @@ typedef struct {
 
 /* `args` ends in NULL. */
 OptionsStatus request_parse(Arena *arena, char **args, Request *request);
+
+/* The value of --jobs; NULL gives one for each processor. */
+bool request_read_jobs(const char *typed, ScanOptions *options, Error *error);
 
 #endif

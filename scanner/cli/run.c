@@ -172,6 +172,8 @@ static bool scan_target(Runner *run, const Target *target, const Change *change,
                  .catalog = settings.catalog,
                  .prefilter = request->portable_prefilter ? prefilter_new_portable(arena, names)
                                                           : prefilter_new(arena, names),
+                 .recogniser = recogniser_new(arena, settings.catalog),
+                 .live = live_stores_find(arena, settings.catalog),
                  .excludes = settings.excludes,
                  .lock = PTHREAD_MUTEX_INITIALIZER,
                  .arena = arena};

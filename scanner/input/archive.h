@@ -1,17 +1,9 @@
-/* Archives, through libarchive. They are read in memory, and never unpacked to disk. */
+/* The scan of an archive, or of a container image. */
 #ifndef TAMA_INPUT_ARCHIVE_H
 #define TAMA_INPUT_ARCHIVE_H
 
 #include "scanner/input/scan.h"
-
-/* Whether the name is that of an archive, or of a compressed source file. */
-bool archive_named(Str name);
-
-/* `bytes`, and then what `fd` gives, unless that is -1. */
-typedef struct {
-    Str bytes;
-    int fd;
-} ArchiveInput;
+#include "scanner/input/unpack.h"
 
 /* Adds to `results`, in `arena`, what the archive `path` and those inside it hold. Damage, and a
  * limit that was reached, are NOTICE_ERRORs. False, with nothing added, if neither the name nor

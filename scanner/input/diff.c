@@ -6,6 +6,7 @@
 #include "scanner/base/path.h"
 #include "scanner/input/archive.h"
 #include "scanner/input/bundle.h"
+#include "scanner/input/held.h"
 #include "scanner/input/sift.h"
 
 enum { BLOBS_AT_ONCE = 256 };
@@ -39,11 +40,15 @@ static void keep_text(Version *version, Str path, Str text)
     pthread_mutex_unlock(&version->lock);
 }
 
-static void scan_archive(Scan *scan, Str path, Str bytes)
+/* A file that is no source: an archive, or what may itself be a store. */
+static void scan_other(Scan *scan, Str path, Str bytes)
 {
     Arena arena = {0};
     Results results = {0};
-    archive_scan(&arena, scan, path, (ArchiveInput){bytes, -1}, 1, &results);
+    if (archive_named(path))
+        archive_scan(&arena, scan, path, (ArchiveInput){bytes, -1}, 1, &results);
+    else
+        held_in_text(&arena, scan, path, bytes, &results);
     scan_add(scan, &results);
     arena_release(&arena);
 }
@@ -54,9 +59,9 @@ static void visit_changed(void *context, const GitFile *file, Str text, const ch
     Scan *scan = version->scan;
     if (failure) {
         scan_notice(scan, NOTICE_ERROR, file->path, failure);
-    } else if (file_kind(file->path) == KIND_ARCHIVE) {
-        scan_archive(scan, file->path, text);
-    } else if (language_of_file(file->path, text) != LANGUAGE_NONE) {
+    } else if (archive_named(file->path) || language_of_file(file->path, text) == LANGUAGE_NONE) {
+        scan_other(scan, file->path, text);
+    } else {
         scan_count(scan, file->path);
         keep_text(version, file->path, text);
         pthread_mutex_lock(&version->lock);

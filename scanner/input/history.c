@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "scanner/input/archive.h"
+#include "scanner/input/held.h"
 #include "scanner/input/revisions.h"
 #include "scanner/input/sift.h"
 #include "scanner/rule/analyse.h"
@@ -117,6 +118,8 @@ static Results analyse_blob(Arena *arena, Scan *scan, Str path, Str text, const 
                            str_from(failure ? failure : error.text));
     else if (sifted != SIFT_OTHER)
         scan_count(scan, path);
+    else
+        held_in_text(arena, scan, path, text, &results);
     return sifted == SIFT_WANTED ? analyse_file(arena, scan->catalog, path, text) : results;
 }
 

@@ -2,7 +2,7 @@
 
 #include "scanner/base/parallel.h"
 #include "scanner/base/path.h"
-#include "scanner/input/archive.h"
+#include "scanner/input/unpack.h"
 
 enum { FILES_PER_PROGRESS = 64 };
 
@@ -18,6 +18,12 @@ FileKind file_kind(Str name)
 bool scan_opens(const Scan *scan, FileKind kind)
 {
     return kind == KIND_ARCHIVE ? scan->options.archives : kind != KIND_OTHER;
+}
+
+bool scan_suspects(const Scan *scan, Str path, FileKind kind)
+{
+    return scan->recogniser && (kind == KIND_OTHER || kind == KIND_UNSURE) &&
+           signin_suits_name(scan->recogniser, path_base(path));
 }
 
 static Str outermost(Str path)
@@ -50,7 +56,9 @@ bool scan_selects(const Scan *scan, Str path)
     if (!paths_hold(&scan->selection, path, &selected))
         return false;
     *(atomic_bool *)map_get(&scan->selection, selected) = true;
-    return scan_opens(scan, file_kind(path)) && !patterns_drop(&scan->excludes, path, false);
+    FileKind kind = file_kind(path);
+    return (scan_opens(scan, kind) || scan_suspects(scan, path, kind)) &&
+           !patterns_drop(&scan->excludes, path, false);
 }
 
 void scan_finish(Scan *scan)

@@ -10,7 +10,9 @@
 #include <stdatomic.h>
 
 #include "scanner/base/map.h"
+#include "scanner/input/live.h"
 #include "scanner/input/patterns.h"
+#include "scanner/input/signin.h"
 #include "scanner/rule/finding.h"
 #include "scanner/rule/prefilter.h"
 
@@ -29,6 +31,8 @@ typedef struct {
     Str root; /* absolute, NUL-terminated */
     const Catalog *catalog;
     const Prefilter *prefilter;
+    const Recogniser *recogniser; /* NULL where no file is taken for a store itself */
+    LiveStores live;
     Patterns excludes;
     Map selection; /* in git: from a file or folder to an atomic_bool, true once it is met */
 
@@ -53,6 +57,9 @@ FileKind file_kind(Str name);
 
 /* Whether a file of this kind is opened without having been named. */
 bool scan_opens(const Scan *scan, FileKind kind);
+
+/* Whether a file that is no source is opened all the same, to see if it is itself a store. */
+bool scan_suspects(const Scan *scan, Str path, FileKind kind);
 
 /* An archive's members go with it. */
 bool scan_shard_has(const Scan *scan, Str path);

@@ -33,6 +33,21 @@ static ssize_t read_regular_file(Stream *stream, char *into, size_t size, Error 
     return got;
 }
 
+static ssize_t read_text(Stream *stream, char *into, size_t size, Error *error)
+{
+    (void)error;
+    Str *rest = stream->context;
+    Str piece = str_slice(*rest, 0, size);
+    memcpy(into, piece.ptr, piece.len);
+    *rest = str_skip(*rest, piece.len);
+    return (ssize_t)piece.len;
+}
+
+Stream stream_of_text(Str *rest)
+{
+    return (Stream){.read = read_text, .fd = -1, .context = rest};
+}
+
 Stream stream_of_file(int fd)
 {
     return (Stream){.read = read_file, .fd = fd};

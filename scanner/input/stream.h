@@ -19,6 +19,7 @@ struct Stream {
 
 Stream stream_of_file(int fd);
 Stream stream_of_regular_file(int fd); /* from its start */
+Stream stream_of_text(Str *rest);      /* which shrinks as it is read */
 
 typedef enum { FILL_MORE, FILL_ENDED, FILL_FAILED } Filled;
 

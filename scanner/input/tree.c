@@ -9,12 +9,10 @@
 #include "scanner/base/path.h"
 #include "scanner/input/archive.h"
 #include "scanner/input/bundle.h"
+#include "scanner/input/held.h"
 #include "scanner/input/sift.h"
 #include "scanner/input/walk.h"
 #include "scanner/link/project.h"
-
-/* A file may have become a FIFO since it was listed, and opening that must not wait. */
-#define OPEN_FLAGS (O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)
 
 enum { CACHE_LINE = 128 };
 
@@ -40,7 +38,7 @@ typedef struct {
 
 static Sifted sift_at(const Scan *scan, const WalkFile *file, int flags, Buf *window, Error *error)
 {
-    int fd = openat(file->folder, file->name, OPEN_FLAGS | flags);
+    int fd = openat(file->folder, file->name, WALK_OPEN_FLAGS | flags);
     if (fd < 0) {
         fail(error, "%s", strerror(errno));
         return SIFT_FAILED;
@@ -66,6 +64,14 @@ static void keep_path(Gatherer *own, StrList *list, Str path)
     VEC_PUSH(&own->arena, list, str_copy(&own->arena, path));
 }
 
+static bool is_live(const Scan *scan, const WalkFile *file)
+{
+    struct stat status;
+    return live_may_be_at(&scan->live, file->path) &&
+           fstatat(file->folder, file->name, &status, 0) == 0 &&
+           live_store_of(&scan->live, &status);
+}
+
 static void gather_wanted(void *context, size_t worker, const WalkFile *file)
 {
     Gathering *gathering = context;
@@ -74,6 +80,12 @@ static void gather_wanted(void *context, size_t worker, const WalkFile *file)
         keep_path(own, &own->archives, file->path);
         return;
     }
+    if (file->kind != KIND_SOURCE && is_live(gathering->scan, file))
+        return;
+    bool is_settled = scan_suspects(gathering->scan, file->path, file->kind) &&
+                      held_in_file(gathering->scan, file, &own->window);
+    if (is_settled || !scan_opens(gathering->scan, file->kind))
+        return;
     Error error;
     Sifted sifted = sift_at(gathering->scan, file, O_NOFOLLOW, &own->window, &error);
     if (record(gathering->scan, file->path, sifted, &error) == SIFT_WANTED)
@@ -174,13 +186,14 @@ static void scan_archive(void *context, size_t index, size_t end)
     if (!scan_shard_has(scan, path))
         return;
     Arena arena = {0};
-    int fd = open(path_join(&arena, scan->root, path).ptr, OPEN_FLAGS);
+    int fd = open(path_join(&arena, scan->root, path).ptr, WALK_OPEN_FLAGS);
     if (fd < 0) {
         scan_notice(scan, NOTICE_ERROR, path, strerror(errno));
     } else {
         Results results = {0};
         if (!archive_scan(&arena, scan, path, (ArchiveInput){.fd = fd}, archives->jobs_each,
-                          &results))
+                          &results) &&
+            !archive_keeps_blobs(path_dir(path)))
             scan_pass_over(scan, path, OTHER_LANGUAGE);
         scan_add(scan, &results);
         scan_cover(scan, path);
@@ -217,6 +230,15 @@ void tree_scan_files(Scan *scan, StrList files, size_t levels)
     for (size_t i = 0; i < files.len; i++) {
         Str path = files.items[i];
         WalkFile file = {AT_FDCWD, path_join(arena, scan->root, path).ptr, path, file_kind(path)};
+        struct stat status;
+        if (stat(file.name, &status) == 0 && live_store_of(&scan->live, &status)) {
+            scan_pass_over(scan, path, "a live store, which tama never opens");
+            continue;
+        }
+        if (scan_suspects(scan, path, file.kind) && held_in_file(scan, &file, &window)) {
+            scan_cover(scan, path);
+            continue;
+        }
         Error error;
         Sifted sifted =
             file.kind == KIND_ARCHIVE ? SIFT_OTHER : sift_at(scan, &file, 0, &window, &error);

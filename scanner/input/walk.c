@@ -6,7 +6,6 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,6 +14,7 @@
 #include "scanner/base/path.h"
 #include "scanner/input/ignore.h"
 #include "scanner/input/repository.h"
+#include "scanner/input/unpack.h"
 
 enum { HANDFUL = 32 };
 
@@ -73,7 +73,7 @@ static unsigned type_of(DIR *dir, const struct dirent *entry)
         return entry->d_type;
     if (fstatat(dirfd(dir), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
         return DT_DIR;
-    return S_ISDIR(status.st_mode) ? DT_DIR : S_ISREG(status.st_mode) ? DT_REG : DT_UNKNOWN;
+    return IFTODT(status.st_mode);
 }
 
 static void list(Walk *walk, Folder *folder)
@@ -90,7 +90,7 @@ static void list(Walk *walk, Folder *folder)
                 continue;
         }
         unsigned type = type_of(folder->dir, entry);
-        if (type == DT_REG)
+        if (type == DT_REG || (type == DT_LNK && walk->plan->everything))
             VEC_PUSH(arena, &folder->files, str_copy(arena, name));
         else if (type == DT_DIR && folder->level != walk->plan->levels)
             VEC_PUSH(arena, &folder->folders, str_copy(arena, name));
@@ -167,10 +167,11 @@ static void visit_files(Walk *walk, const Task *task, size_t worker, Buf *path)
 {
     Scan *scan = walk->scan;
     const Folder *folder = task->folder;
+    bool has_blobs = archive_keeps_blobs(folder->path);
     for (size_t i = 0; i < task->file_count; i++) {
         Str name = task->files[i];
-        FileKind kind = file_kind(name);
-        if (!scan_opens(scan, kind))
+        FileKind kind = has_blobs ? KIND_ARCHIVE : file_kind(name);
+        if (!walk->plan->everything && !scan_opens(scan, kind) && !scan_suspects(scan, name, kind))
             continue;
         path->len = 0;
         buf_add(path, folder->path);

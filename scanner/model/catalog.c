@@ -187,15 +187,16 @@ static bool add_store(Arena *arena, Catalog *catalog, const Json *entry, Error *
     Str id = json_string(json_get(entry, "id"));
     if (!is_id(id))
         return fail(error, "needs an \"id\" of letters, digits, - and _");
-    const char *unknown = json_unknown_key(
-        entry,
-        "id name paths rare_paths variables words token_fields keychain link sign_in key advice");
+    const char *unknown =
+        json_unknown_key(entry, "id name paths rare_paths variables words token_fields marks "
+                                "keychain link sign_in key advice");
     if (unknown)
         return fail(error, "unknown key \"%s\"", unknown);
 
     Store *store = store_to_extend(arena, catalog, id);
     if (!add_strings(arena, entry, "words", &store->words, error) ||
         !add_strings(arena, entry, "token_fields", &store->token_fields, error) ||
+        !add_strings(arena, entry, "marks", &store->marks, error) ||
         !set_string(entry, "name", &store->name, error) ||
         !set_string(entry, "keychain", &store->keychain, error) ||
         !set_string(entry, "sign_in", &store->sign_in, error) ||

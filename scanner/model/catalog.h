@@ -20,6 +20,7 @@ typedef struct {
     VEC(StoreVariable) variables;
     StrList words;        /* what code calls the harness, in lower case */
     StrList token_fields; /* the fields that are, or hold, a refresh token */
+    StrList marks;        /* each a token's field, then words that stand with it in this store */
     Str keychain;         /* its macOS keychain service, if any */
     SafeLink link;        /* which symbolic link survives a refresh */
     Str sign_in;          /* the command that gives a machine its own sign-in, if known */

@@ -46,6 +46,7 @@ static void print_store(const Store *store)
     PRINT_MEMBER(print_strings, store, rare_paths);
     PRINT_MEMBER(print_strings, store, words);
     PRINT_MEMBER(print_strings, store, token_fields);
+    PRINT_MEMBER(print_strings, store, marks);
     printf(".variables = ");
     begin_list("StoreVariable", store->variables.len);
     for (size_t i = 0; i < store->variables.len; i++) {
