@@ -149,28 +149,34 @@ static Str object_around(Str text, size_t offset)
     return str_slice(text, start, end);
 }
 
-static bool has_mark(const Store *store, Str field, Str object)
+static bool mark_fits(Str mark, Str field, Str object)
 {
-    for (size_t i = 0; i < store->marks.len; i++) {
-        Str words = store->marks.items[i];
-        Str word;
-        bool fits = str_next(&words, ' ', &word) && str_eq(word, field);
-        while (fits && str_next(&words, ' ', &word))
-            fits = str_contains(object, word);
-        if (fits)
-            return true;
-    }
-    return false;
+    Str word;
+    bool fits = str_next(&mark, ' ', &word) && str_eq(word, field);
+    while (fits && str_next(&mark, ' ', &word))
+        fits = str_contains(object, word);
+    return fits;
 }
 
-/* Harnesses that share a format are told apart by the path, if it names one. */
+/* Of harnesses that share a format, the one that the path names; or else the one whose mark says
+ * most. */
 static const Store *store_marked(const Recogniser *recogniser, Str path, Str field, Str object)
 {
     const Store *marked = NULL;
+    size_t longest = 0;
     for (size_t i = 0; i < recogniser->stores.len; i++) {
         const Store *store = recogniser->stores.items[i];
-        if (has_mark(store, field, object) && (!marked || names_harness(path, store)))
-            marked = store;
+        for (size_t j = 0; j < store->marks.len; j++) {
+            Str mark = store->marks.items[j];
+            if (!mark_fits(mark, field, object))
+                continue;
+            if (names_harness(path, store))
+                return store;
+            if (mark.len >= longest) {
+                marked = store;
+                longest = mark.len;
+            }
+        }
     }
     return marked;
 }
