@@ -6,6 +6,7 @@ _tama_choices() {
     local gates='block-credential-copies block-external-source-edits block-keychain-prompt-commands'
     case "$command $previous $word" in
     'scan --format '*) echo text json sarif github gitlab refusal ;;
+    'sweep --format '*) echo text json ;;
     'install --judge '*) echo claude codex anthropic openai ollama ;;
     *' --file '*) ;;
     *' '*' -'*) tama "$command" --help | sed -n 's/^  \(--[a-z-]*\).*/\1/p' ;;

@@ -11,6 +11,8 @@ function __tama_choices
     switch "$words[2] $words[-1] $word"
         case 'scan --format *'
             printf '%s\n' text json sarif github gitlab refusal
+        case 'sweep --format *'
+            printf '%s\n' text json
         case 'install --judge *'
             printf '%s\n' claude codex anthropic openai ollama
         case '* --file *'

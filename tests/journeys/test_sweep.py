@@ -93,7 +93,7 @@ class Recognising(Sweeping):
             "cursor-work/auth.json": (GENERIC, "cursor"),
             "old/.kimi/credentials/any.json": (json.dumps({"refresh_token": TOKEN}), "kimi"),
             "old/.factory/auth.v2.file": (f"{TOKEN}:{TOKEN}", "droid"),
-            "old/.codex/secrets/codex_auth.age": (b"age-encryption.org/v1" + random.Random(1).randbytes(999), "codex"),
+            "old/.codex/secrets/codex_auth.age": (b"age-encryption.org" + random.Random(1).randbytes(999), "codex"),
         }
         self.write({name: text for name, (text, _) in copies.items()})
         self.assertEqual(self.stores(), {name: store for name, (_, store) in copies.items()})
