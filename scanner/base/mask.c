@@ -2,6 +2,7 @@
  *
  *     API_KEY=x   --token x   "password": "x"   Authorization: Bearer x      by its name
  *     https://user:x@host   curl -u user:x   mysql -px   a PEM key's body    by its place
+ *     echo x | sudo -S   openssl -passin pass:x                              by its place
  *     ghp_x   sk-x   Zx81Qp0aaBBccDD22eeFF33gg                               by its look
  *
  * A judge and a person read what is left, so nothing that acts is ever hidden: no variable,
@@ -19,15 +20,58 @@ enum {
     SHORTEST_RANDOM = 24, /* with nothing else to go by */
 };
 
-typedef enum { NAME_PLAIN, NAME_MAYBE_SECRET, NAME_SECRET } NameKind;
+typedef enum {
+    NAME_PLAIN,
+    NAME_MAYBE_SECRET,
+    NAME_SECRET,
+    NAME_PASSWORD, /* a program takes it as one, so it is not source code or a file's name */
+} NameKind;
+
+typedef enum {
+    VALUE_EITHER,     /* -p x or -px */
+    VALUE_JOINED,     /* only -px */
+    VALUE_NEXT,       /* only -k x, since -key is another option */
+    VALUE_AFTER_USER, /* -u user:x or -U user%x */
+} OptionForm;
+
+/* An option that means a password only to some programs, or to some of their subcommands. */
+typedef struct {
+    const char *programs, *options;
+    OptionForm form;
+} PasswordOptions;
+
+static const PasswordOptions password_options[] = {
+    {"mysql mysqldump mysqladmin mariadb 7z 7za 7zz rar unrar", "-p", VALUE_JOINED},
+    {"login sshpass mongo mongosh mongodump mongorestore mongoimport mongoexport cqlsh "
+     "cypher-shell altool unlock-keychain create-keychain",
+     "-p", VALUE_EITHER},
+    {"security zip unzip sqlcmd bcp ipmitool mosquitto_pub mosquitto_sub", "-P", VALUE_EITHER},
+    {"add-generic-password add-internet-password", "-w -p -X", VALUE_EITHER},
+    {"set-key-partition-list set-generic-password-partition-list "
+     "set-internet-password-partition-list",
+     "-k", VALUE_EITHER},
+    {"set-keychain-password", "-o -p", VALUE_EITHER},
+    {"ssh-keygen", "-N -P", VALUE_EITHER},
+    {"openssl", "-k -K", VALUE_NEXT},
+    {"keytool", "-new", VALUE_EITHER},
+    {"pk12util", "-W -K", VALUE_EITHER},
+    {"ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami", "-w", VALUE_EITHER},
+    {"ldappasswd", "-w -a -s", VALUE_EITHER},
+    {"redis-cli valkey-cli", "-a --pass", VALUE_EITHER},
+    {"curl", "-u --user -U --proxy-user", VALUE_AFTER_USER},
+    {"smbclient rpcclient", "-U --user", VALUE_AFTER_USER},
+};
 
 typedef struct {
     Str text;
     Buf out;
-    size_t done;         /* the text before this is in `out` */
-    size_t weighed;      /* no value starts before this, which keeps a=a=a=... linear */
-    char password_flag;  /* the short option that takes a password in the current command */
-    bool flag_is_joined; /* it takes one only as -pVALUE */
+    size_t done;    /* the text before this is in `out` */
+    size_t weighed; /* no value starts before this, which keeps a=a=a=... linear */
+
+    /* Of the current command: */
+    size_t command_start;
+    const PasswordOptions *program;
+    unsigned options_met; /* a bit for each: after `sshpass -p x`, `ssh -p 22` has no password */
 } Masker;
 
 static bool is_one_of(char c, const char *bytes)
@@ -149,7 +193,7 @@ static NameKind name_kind(Str name)
     Str last = str_skip(folded, last_word);
     if (has_affix(folded, str_ends,
                   "password passwd passphrase secret token apikey accesskey secretkey privatekey "
-                  "rolekey authorization sshpass") ||
+                  "rolekey authorization sshpass storepass keypass") ||
         (last_word && str_in(last, "pass pwd pat")))
         return NAME_SECRET;
     return str_in(last, "key pass auth sig signature cookie session credential credentials jwt")
@@ -205,6 +249,12 @@ static void mask_value(Masker *m, size_t at, NameKind kind, bool spaced)
     if (end == start)
         m->weighed = end = skip(m->text, start, in_value);
     Str value = str_slice(m->text, start, end);
+    if (kind == NAME_PASSWORD) {
+        bool is_path = has_affix(value, str_starts, "/ ./ ../ ~/");
+        if (!is_path && (is_quote(quote) || str_at(value, 0) != '-'))
+            hide(m, start, end);
+        return;
+    }
     bool is_key =
         value.len >= SHORTEST_KEY && has_any(value, is_digit) && !has_any(value, is_space);
     bool is_literal = is_quote(quote) || !is_code(value, str_at(m->text, end), spaced);
@@ -291,46 +341,133 @@ static void mask_key_block(Masker *m, size_t header_end)
     hide(m, start, end);
 }
 
-/* A short option means a password only to some programs. */
 static void note_program(Masker *m, Str word)
 {
-    static const struct {
-        const char *words;
-        char flag;
-        bool joined;
-    } programs[] = {
-        {"mysql mysqldump mysqladmin mariadb", 'p', true},
-        {"login sshpass mongosh unlock-keychain create-keychain", 'p', false},
-        {"add-generic-password add-internet-password", 'w', false},
-        {"redis-cli", 'a', false},
-        {"curl", 'u', false},
-    };
-    for (size_t i = 0; i < COUNT_OF(programs); i++)
-        if (str_in(word, programs[i].words)) {
-            m->password_flag = programs[i].flag;
-            m->flag_is_joined = programs[i].joined;
+    for (size_t i = 0; i < COUNT_OF(password_options); i++)
+        if (str_in(word, password_options[i].programs)) {
+            m->program = &password_options[i];
+            m->options_met = 0;
         }
 }
 
-static void mask_password_option(Masker *m, Str word, size_t start)
+static void mask_option_value(Masker *m, size_t at)
 {
-    size_t at = start + (str_is(word, "--user") ? word.len : 2);
-    if (!m->flag_is_joined)
-        at = skip(m->text, at, is_blank);
-    if (m->password_flag == 'u') {
-        at += is_quote(str_at(m->text, at));
-        mask_after_colon(m, at, skip(m->text, at, in_value));
-    } else {
-        mask_value(m, at, NAME_SECRET, false);
+    if (m->program->form != VALUE_JOINED)
+        at = skip(m->text, at + (str_at(m->text, at) == '='), is_blank);
+    if (m->program->form != VALUE_AFTER_USER) {
+        mask_value(m, at, NAME_PASSWORD, false);
+        return;
     }
-    m->password_flag = 0;
+    at += is_quote(str_at(m->text, at));
+    size_t end = skip(m->text, at, in_value);
+    size_t percent = str_find_byte(str_slice(m->text, at, end), '%');
+    if (!mask_after_colon(m, at, end) && percent != NOT_FOUND)
+        hide(m, at + percent + 1, end);
 }
 
-static bool is_password_option(const Masker *m, Str word)
+/* Whether the word is one of the current program's options that take a password. */
+static bool mask_password_option(Masker *m, Str word, size_t start)
 {
-    return m->password_flag && word.ptr[0] == '-' &&
-           (str_at(word, 1) == m->password_flag ||
-            (m->password_flag == 'u' && str_is(word, "--user")));
+    Str options = str_from(m->program ? m->program->options : ""), option;
+    for (unsigned bit = 1; str_next(&options, ' ', &option); bit <<= 1) {
+        bool may_join = option.len == 2 && m->program->form != VALUE_NEXT;
+        bool matches = may_join ? str_starts(word, option) : str_eq(word, option);
+        if (matches && !(m->options_met & bit)) {
+            m->options_met |= bit;
+            mask_option_value(m, start + option.len);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* pass:x, as OpenSSL and the programs that follow it spell a password that is given outright. */
+static bool is_password_source(Str text, size_t start, size_t end)
+{
+    return str_at(text, end) == ':' && !is_blank(str_at(text, end + 1)) && start &&
+           is_one_of(text.ptr[start - 1], " =\"'");
+}
+
+static void mask_source(Masker *m, size_t start, size_t end)
+{
+    char quote = m->text.ptr[start - 1];
+    size_t closed = is_quote(quote) ? quoted_end(m->text, end + 1, quote) : end + 1;
+    if (closed > end + 1)
+        hide(m, end + 1, closed);
+    else
+        mask_value(m, end + 1, NAME_PASSWORD, false);
+}
+
+static bool ends_command(Str text, size_t at)
+{
+    return is_one_of(str_at(text, at), ";|&\n") && !(at && text.ptr[at - 1] == '\\');
+}
+
+/* Where the command that goes on at `at` ends, looking only a bounded way ahead. */
+static size_t command_end(Str text, size_t at)
+{
+    size_t last = at + LONGEST_QUOTED < text.len ? at + LONGEST_QUOTED : text.len;
+    for (char quote = 0; at < last && (quote || !ends_command(text, at)); at++)
+        if (is_quote(text.ptr[at]) && (!quote || quote == text.ptr[at]))
+            quote = quote ? 0 : text.ptr[at];
+    return at;
+}
+
+/* Whether the command takes a password on its standard input. */
+static bool reads_password(Str command)
+{
+    bool in_sudo = false, reads = false; /* in_sudo: among the options of sudo itself */
+    Str last = {0};
+    for (Str word; str_next(&command, ' ', &word);) {
+        if (word.len == 0)
+            continue;
+        bool is_own = str_at(word, 0) == '-' || str_in(last, "-u -g -p");
+        last = path_base(word);
+        in_sudo = (in_sudo && is_own) || str_is(last, "sudo");
+        bool is_short = str_at(word, 0) == '-' && str_at(word, 1) != '-';
+        bool tells_sudo = (is_short && str_contains(word, S("S"))) || str_is(word, "--stdin");
+        reads = reads || (in_sudo && tells_sudo) ||
+                has_affix(word, str_ends, "password-stdin token-stdin passphrase-stdin") ||
+                has_affix(word, str_starts, "--passphrase-fd --with-token -stdinpass") ||
+                str_in(word, "passwd chpasswd smbpasswd htpasswd kinit cryptsetup secret-tool "
+                             "gnome-keyring-daemon stdin");
+    }
+    return reads && !str_in(last, "sh bash zsh -s -i"); /* what a shell reads acts */
+}
+
+/* What echo or printf, whose operands start at `at`, pipes to such a command. */
+static void mask_printed(Masker *m, size_t at)
+{
+    size_t pipe = command_end(m->text, at), reader = skip(m->text, pipe + 1, is_space);
+    Str operands = str_slice(m->text, at, pipe);
+    bool acts = has_affix(operands, str_contains, "$( ` <(");
+    if (acts || str_at(m->text, pipe) != '|' ||
+        !reads_password(str_slice(m->text, reader, command_end(m->text, reader))))
+        return;
+    while ((at = skip(m->text, at, is_blank)) < pipe) {
+        size_t start = at + is_quote(m->text.ptr[at]);
+        bool is_format = str_starts(str_skip(m->text, start), S("%s"));
+        if (!is_format)
+            mask_value(m, at, NAME_PASSWORD, false);
+        at = m->done > at ? m->done : at;
+        while (at < pipe && !is_blank(m->text.ptr[at]))
+            at++;
+    }
+}
+
+/* The same for a here-string, or the first line of a here-document; "<<" is at `at`. */
+static void mask_here_text(Masker *m, size_t at)
+{
+    if (at - m->command_start > LONGEST_QUOTED ||
+        !reads_password(str_slice(m->text, m->command_start, at)))
+        return;
+    size_t end = command_end(m->text, at), line = skip(m->text, end, is_space);
+    Str first = str_slice(m->text, line, line + LONGEST_QUOTED);
+    bool is_one_word = str_at(first, skip(first, 0, in_value)) == '\n';
+    if (str_at(m->text, at + 2) == '<')
+        mask_value(m, skip(m->text, at + 3, is_blank), NAME_PASSWORD, false);
+    else if (str_at(m->text, end) == '\n' && is_one_word)
+        mask_value(m, line, NAME_PASSWORD, false);
 }
 
 static void mask_word(Masker *m, size_t start, size_t end)
@@ -345,12 +482,28 @@ static void mask_word(Masker *m, size_t start, size_t end)
         mask_key_block(m, end);
     else if (str_is(word, "Bearer"))
         mask_value(m, start, NAME_MAYBE_SECRET, false);
-    else if (is_password_option(m, word))
-        mask_password_option(m, word, start);
-    else
+    else if (str_is(word, "pass") && is_password_source(m->text, start, end))
+        mask_source(m, start, end);
+    else if (str_in(word, "echo printf"))
+        mask_printed(m, end);
+    else if (!mask_password_option(m, word, start))
         mask_named(m, word, end);
-    if (is_blank(str_at(m->text, end)) && is_lower(word.ptr[0]))
+    if (is_blank(str_at(m->text, end)) && is_alnum(word.ptr[0]))
         note_program(m, word);
+}
+
+/* Reads the punctuation at `at`, and returns its end. */
+static size_t mask_mark(Masker *m, size_t at)
+{
+    if (str_starts(str_skip(m->text, at), S("<<"))) {
+        mask_here_text(m, at);
+        return at + 2;
+    }
+    if (ends_command(m->text, at)) {
+        m->command_start = at + 1;
+        m->program = NULL;
+    }
+    return at + 1;
 }
 
 Str mask_secrets(Arena *arena, Str text)
@@ -360,8 +513,8 @@ Str mask_secrets(Arena *arena, Str text)
         size_t end = skip(text, at, in_name);
         if (end > at)
             mask_word(&m, at, end);
-        else if (is_one_of(text.ptr[end++], ";|&\n") && !(at && text.ptr[at - 1] == '\\'))
-            m.password_flag = 0;
+        else
+            end = mask_mark(&m, at);
         at = end > m.done ? end : m.done;
     }
     buf_add(&m.out, str_skip(text, m.done));

@@ -35,6 +35,30 @@ static void hides_secret_values(void **state)
         {"mysql -uroot -phunter app", "mysql -uroot -p[masked] app"},
         {"docker login -u dev -p hunter host", "docker login -u dev -p [masked] host"},
         {"sshpass -p 'a b' ssh -p 22 host", "sshpass -p '[masked]' ssh -p 22 host"},
+        {"security import a.p12 -k ci.keychain -P hunter -T /usr/bin/codesign",
+         "security import a.p12 -k ci.keychain -P [masked] -T /usr/bin/codesign"},
+        {"(security set-key-partition-list -S apple: -s -k my.word)",
+         "(security set-key-partition-list -S apple: -s -k [masked])"},
+        {"security set-keychain-password -o old -p 'a b' x",
+         "security set-keychain-password -o [masked] -p '[masked]' x"},
+        {"openssl rsa -passin pass:hunter -passout 'pass:a b' -key x",
+         "openssl rsa -passin pass:[masked] -passout 'pass:[masked]' -key x"},
+        {"openssl pkcs12 -password pass:hunter", "openssl pkcs12 -password [masked]"},
+        {"openssl enc -k hunter -in a", "openssl enc -k [masked] -in a"},
+        {"keytool -storepass abc -destkeypass def -new ghi",
+         "keytool -storepass [masked] -destkeypass [masked] -new [masked]"},
+        {"ssh-keygen -p -P old -N new -f k", "ssh-keygen -p -P [masked] -N [masked] -f k"},
+        {"7z x -phunter a.7z; unzip -P hunter a.zip",
+         "7z x -p[masked] a.7z; unzip -P [masked] a.zip"},
+        {"smbclient -U dev%hunter //host/a", "smbclient -U dev%[masked] //host/a"},
+        {"echo hunter | sudo -S ls", "echo [masked] | sudo -S ls"},
+        {"echo -n 'a b'|/usr/bin/sudo -kS bash -c x",
+         "echo -n '[masked]'|/usr/bin/sudo -kS bash -c x"},
+        {"printf '%s\\n' \"a|b\" | docker login --password-stdin",
+         "printf '%s\\n' \"[masked]\" | docker login --password-stdin"},
+        {"echo dev:hunter | chpasswd", "echo [masked] | chpasswd"},
+        {"sudo -S ls <<< hunter; ls", "sudo -S ls <<< [masked]; ls"},
+        {"sudo -S ls <<EOF\nhunter\nEOF", "sudo -S ls <<EOF\n[masked]\nEOF"},
         {"echo ghp_0123456789abcdefgh | x", "echo [masked] | x"},
         {"deploy Zx81Qp0aaBBccDD22eeFF33gg", "deploy [masked]"},
         {"-----BEGIN EC PRIVATE KEY-----\naaaaaaaaaaaaaaaaaaaaaaaaaaaa\nbb==\n-----END",
@@ -66,6 +90,11 @@ static void keeps_what_a_text_does(void **state)
         "gh auth status --show-token && tool --no-password login",
         "docker login --password-stdin host; mkdir -p out",
         "mysql -p app",
+        "security find-identity -v -p codesigning; openssl req -keyout a -passin env:NAME",
+        "echo \"$PASSWORD\" | sudo -S ls; echo $(gh auth token) | x --password-stdin",
+        "echo 'aws sso login' | sudo -S sh; echo text | sudo tee /etc/passwd",
+        "echo text | sudo sort -S 1G; echo text || sudo -S ls",
+        "sudo -S ls; cat <<EOF\ntext\nEOF",
         "gh auth token --hostname host1 && grep token src1/notes",
         "sort --key 2 names",
         "git clone ssh://git@host/a/b",
@@ -81,7 +110,8 @@ static void keeps_what_a_text_does(void **state)
 static void is_linear_on_repeated_openings(void **state)
 {
     (void)state;
-    static const char *const pieces[] = {"key=", "token=./", "token='.", "a://", "a:", "curl -u"};
+    static const char *const pieces[] = {
+        "key=", "token=./", "token='.", "a://", "a:", "curl -u", "echo '", "kinit <<", " pass:$"};
     for (size_t i = 0; i < COUNT_OF(pieces); i++) {
         Arena arena = {0};
         Buf text = {.arena = &arena};
