@@ -6,7 +6,6 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -68,14 +67,13 @@ static char **child_environment(Arena *arena, const char *const *changes)
     return settings.items;
 }
 
-/* The input is a socket, not a pipe, so that writing to a child that has gone raises no SIGPIPE. */
 static bool open_stream(int stream, int *ours, int *theirs)
 {
     int ends[2];
-    if ((stream == STDIN_FILENO ? socketpair(AF_UNIX, SOCK_STREAM, 0, ends) : pipe(ends)) != 0)
+    if (pipe(ends) != 0)
         return false;
-    *ours = ends[0];
-    *theirs = ends[1];
+    *ours = ends[stream == STDIN_FILENO];
+    *theirs = ends[stream != STDIN_FILENO];
     return fcntl(*ours, F_SETFD, FD_CLOEXEC) == 0 && fcntl(*theirs, F_SETFD, FD_CLOEXEC) == 0 &&
            fcntl(*ours, F_SETFL, O_NONBLOCK) == 0;
 }
@@ -87,7 +85,10 @@ static void close_stream(int *fd)
     *fd = -1;
 }
 
-static pid_t start(Arena *arena, const ProcessSpec *spec, Str program, struct pollfd ours[STREAMS])
+/* *reader is the child's end of its input. While that stays open here too, writing to a child
+ * that has gone raises no SIGPIPE. */
+static pid_t start(Arena *arena, const ProcessSpec *spec, Str program, struct pollfd ours[STREAMS],
+                   int *reader)
 {
     /* Held until the child has its ends, so that another thread's child cannot inherit them. */
     static pthread_mutex_t starting = PTHREAD_MUTEX_INITIALIZER;
@@ -109,8 +110,9 @@ static pid_t start(Arena *arena, const ProcessSpec *spec, Str program, struct po
         _exit(CANNOT_RUN);
     }
     int cause = errno;
-    for (int i = 0; i < STREAMS; i++)
-        close_stream(&theirs[i]);
+    *reader = theirs[STDIN_FILENO];
+    close_stream(&theirs[STDOUT_FILENO]);
+    close_stream(&theirs[STDERR_FILENO]);
     pthread_mutex_unlock(&starting);
     errno = cause;
     return pid;
@@ -118,7 +120,7 @@ static pid_t start(Arena *arena, const ProcessSpec *spec, Str program, struct po
 
 static void feed(int *fd, Str *input)
 {
-    ssize_t sent = input->len ? send(*fd, input->ptr, input->len, MSG_NOSIGNAL) : 0;
+    ssize_t sent = input->len ? write(*fd, input->ptr, input->len) : 0;
     *input = str_skip(*input, sent > 0 ? (size_t)sent : 0);
     if (input->len == 0 || (sent < 0 && errno != EAGAIN && errno != EINTR))
         close_stream(fd);
@@ -182,11 +184,13 @@ bool process_run(Arena *arena, const ProcessSpec *spec, ProcessResult *result, E
         program = file_real_path(arena, program.ptr);
     struct pollfd fds[STREAMS] = {{-1, POLLOUT, 0}, {-1, POLLIN, 0}, {-1, POLLIN, 0}};
     Buf outputs[STREAMS] = {{.arena = arena}, {.arena = arena}, {.arena = arena}};
-    pid_t pid = start(arena, spec, program, fds);
+    int reader = -1;
+    pid_t pid = start(arena, spec, program, fds, &reader);
     bool ok = pid > 0 ? converse(spec, fds, outputs, error)
                       : fail(error, "cannot run %s: %s", spec->argv[0], strerror(errno));
     for (int i = 0; i < STREAMS; i++)
         close_stream(&fds[i].fd);
+    close_stream(&reader);
     int status = 0;
     ok = ok && await(spec, pid, &status, error);
     if (!ok && pid > 0) {
