@@ -7,11 +7,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "scanner/base/buf.h"
 #include "scanner/base/limits.h"
 #include "scanner/base/path.h"
+
+#define DRAFT_MARK ".tama-"
 
 enum { FIRST_READ = 2048, LINK_HOPS = 40 };
 
@@ -127,6 +130,29 @@ static Str link_target(Arena *arena, Str path)
     return path;
 }
 
+/* Where the system can, the draft has no name until it is whole, so that a killed writer leaves
+ * nothing behind. */
+static bool write_draft(Arena *arena, Str draft, const char *path, Str text, mode_t mode,
+                        Error *error)
+{
+    int fd = -1;
+#ifdef O_TMPFILE
+    fd = open(str_c(arena, path_dir(draft)), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+#endif
+    bool has_name = fd < 0;
+    if (has_name && (fd = open(draft.ptr, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0600)) < 0)
+        return failed(error, "write", path, errno);
+    const char *unnamed = str_format(arena, "/proc/self/fd/%d", fd).ptr;
+    bool ok = file_write_fd(fd, path, text, error);
+    if (ok && (fchmod(fd, mode) != 0 || fsync(fd) != 0 ||
+               (!has_name && linkat(AT_FDCWD, unnamed, AT_FDCWD, draft.ptr, AT_SYMLINK_FOLLOW))))
+        ok = failed(error, "write", path, errno);
+    int cause = errno;
+    close(fd);
+    errno = cause;
+    return ok;
+}
+
 bool file_replace(Arena *arena, const char *path, Str text, mode_t mode, Error *error)
 {
     Str target = link_target(arena, str_from(path));
@@ -139,20 +165,30 @@ bool file_replace(Arena *arena, const char *path, Str text, mode_t mode, Error *
         return false;
     }
 
-    Buf draft = {.arena = arena};
-    buf_format(&draft, "%s.XXXXXX", target.ptr);
-    int fd = mkstemp(draft.bytes);
-    if (fd < 0)
-        return failed(error, "write", path, errno);
-    bool ok = file_write_fd(fd, path, text, error);
-    if (ok && (fchmod(fd, mode) != 0 || fsync(fd) != 0 || rename(draft.bytes, target.ptr) != 0))
-        ok = failed(error, "write", path, errno);
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    Str draft =
+        str_format(arena, "%s" DRAFT_MARK "%ld%09ld", target.ptr, (long)getpid(), now.tv_nsec);
+    bool ok = write_draft(arena, draft, path, text, mode, error) &&
+              (rename(draft.ptr, target.ptr) == 0 || failed(error, "write", path, errno));
     int cause = errno;
-    close(fd);
     if (!ok)
-        unlink(draft.bytes);
+        unlink(draft.ptr);
     errno = cause;
     return ok;
+}
+
+void file_remove_drafts(Arena *arena, const char *path)
+{
+    Str target = link_target(arena, str_from(path)), folder = path_dir(target);
+    Str prefix = str_concat(arena, path_base(target), S(DRAFT_MARK));
+    StrList names = file_list(arena, str_c(arena, folder));
+    for (size_t i = 0; i < names.len; i++) {
+        Str rest = names.items[i];
+        size_t number;
+        if (str_strip_prefix(&rest, prefix) && str_to_size(rest, &number))
+            unlink(path_join(arena, folder, names.items[i]).ptr);
+    }
 }
 
 bool file_exists(const char *path)

@@ -19,6 +19,10 @@ bool file_write_fd(int fd, const char *name, Str text, Error *error);
  * gets `mode`. Missing folders are made, private when the file is. */
 bool file_replace(Arena *arena, const char *path, Str text, mode_t mode, Error *error);
 
+/* Removes what a file_replace() of `path` left if it was killed. The caller must know that no
+ * other is under way. */
+void file_remove_drafts(Arena *arena, const char *path);
+
 bool file_make_folders(Arena *arena, Str path, mode_t mode, Error *error);
 
 bool file_exists(const char *path);
