@@ -90,7 +90,7 @@ static void print_traces(Arena *arena, FindingList findings)
 
 static void print_file(Arena *arena, const Rebuilt *file)
 {
-    Language language = language_of_file(file->code_name, file->code);
+    Language language = language_of_file(file->path, file->text);
     printf("%s is read as %s: ", show_text(arena, hole_display(arena, file->path)).ptr,
            language_name(language));
     if (file->doubt)
@@ -124,7 +124,7 @@ static void print_reading(Case *c)
     for (size_t i = 0; i < files.len; i++) {
         const Rebuilt *file = &files.items[i];
         print_file(c->arena, file);
-        Results results = analyse_file(c->arena, c->catalog, file->code_name, file->code);
+        Results results = analyse_file(c->arena, c->catalog, file->path, file->text);
         print_traces(c->arena, results.findings);
     }
 }

@@ -92,8 +92,8 @@ static bool any_names_a_store(const Review *review, StrList texts)
 static bool review_file(Review *review, const Rebuilt *file)
 {
     Results results = {0};
-    if (prefilter_matches(review->names, file->code))
-        results = analyse_file(review->arena, review->catalog, file->code_name, file->code);
+    if (prefilter_matches(review->names, file->text))
+        results = analyse_file(review->arena, review->catalog, file->path, file->text);
     add_unexcused(review, file, results.findings);
     add_unexcused(review, file, results.warnings);
 

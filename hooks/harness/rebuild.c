@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-#include "hooks/harness/notebook.h"
 #include "scanner/base/file.h"
 #include "scanner/base/limits.h"
 #include "scanner/base/path.h"
@@ -27,12 +26,12 @@ typedef struct {
 
 static bool is_named_as_source(Str path)
 {
-    return language_of_name(path) != LANGUAGE_NONE || notebook_is_named(path);
+    return language_of_name(path) != LANGUAGE_NONE;
 }
 
 bool rebuild_is_source(Str path, Str text)
 {
-    return is_named_as_source(path) || language_of_file(path, text) != LANGUAGE_NONE;
+    return language_of_file(path, text) != LANGUAGE_NONE;
 }
 
 static bool may_be_source(Str path)
@@ -162,9 +161,6 @@ static bool rebuild_file(Rebuilding *r, Str path, const History *history, Rebuil
                     str_c(r->arena, hole_display(r->arena, path)), r->error->text);
     file.text = draft.text;
     file.doubt = draft.doubt;
-    bool is_notebook = notebook_is_named(path);
-    file.code_name = is_notebook ? str_concat(r->arena, path, S(".py")) : path;
-    file.code = is_notebook ? notebook_code(r->arena, draft.text) : draft.text;
     if (draft.exists)
         VEC_PUSH(r->arena, files, file);
     return true;

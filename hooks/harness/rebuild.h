@@ -9,7 +9,6 @@ typedef struct {
     Str path;            /* behind any link that hides its language */
     Str origin;          /* the file on disk that it replaces, or that it is moved from */
     Str text;            /* a guess, if there is a doubt */
-    Str code_name, code; /* the two as the engine is to read them: a notebook's cells, as Python */
     const char *doubt;   /* why the harness's own result cannot be known; or NULL */
     StrList sources;     /* the old text and the edits' own, of which any result is made */
 } Rebuilt;
@@ -20,7 +19,7 @@ typedef VEC(Rebuilt) RebuiltList;
 bool rebuild(Arena *arena, const Catalog *catalog, ChangeList changes, RebuiltList *files,
              Error *error);
 
-/* Whether tama reads such a file: one in a language that it knows, or a notebook. */
+/* Whether tama reads such a file: one in a language that it knows. */
 bool rebuild_is_source(Str path, Str text);
 
 /* Like file_read(), except that a credential store is an error. */

@@ -1,5 +1,5 @@
 /* The tools that run something. */
-#include "hooks/harness/notebook.h"
+#include "scanner/carrier/notebook.h"
 #include "hooks/harness/tool.h"
 #include "scanner/base/buf.h"
 #include "scanner/base/limits.h"

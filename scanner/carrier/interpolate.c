@@ -85,6 +85,7 @@ static const Value *operand(const Setting *setting, Str text, Place place)
     if (quote == '\'' || quote == '"')
         return machine_literal(setting->machine, str_slice(text, 1, text.len - 1), place);
     str_strip_prefix(&text, S("github.event."));
+    str_strip_prefix(&text, S("vars."));
     bool is_variable = str_strip_prefix(&text, S("env.")) || str_strip_prefix(&text, S("."));
     const Value *defined = setting_lookup(setting, text);
     if (defined)
@@ -143,5 +144,39 @@ const Value *interpolate_templates(const Setting *setting, const Value *text, Pl
         at = 0;
     }
     builder_add_text(&out, rest);
+    return builder_finish(&out);
+}
+
+/* What ${`inside`} stands for, or NULL. */
+static const Value *editor_variable(const Setting *setting, Str inside, Place place)
+{
+    Str kind = S("");
+    Str name = S("");
+    str_next(&inside, ':', &kind);
+    if (str_is(kind, "userHome"))
+        return machine_home(setting->machine);
+    if (!str_next(&inside, ':', &name) || !is_word(str_at(name, 0)) || is_digit(name.ptr[0]))
+        return NULL;
+    if (!str_in(kind, "env localEnv containerEnv"))
+        return value_hole(setting->machine->arena, HOLE_UNKNOWN, name);
+    const Value *defined = str_is(kind, "localEnv") ? NULL : setting_lookup(setting, name);
+    return defined ? defined : machine_variable(setting->machine, name, place);
+}
+
+const Value *interpolate_editor(const Setting *setting, Str text, Place place)
+{
+    Builder out = builder_start(setting->machine);
+    for (size_t at; (at = str_find(text, S("${"))) != NOT_FOUND;) {
+        builder_add_text(&out, str_slice(text, 0, at));
+        Str reference = str_skip(text, at);
+        text = str_skip(reference, 2);
+        const Value *value = editor_variable(setting, take_to_brace(&text), place);
+        /* ${localEnv:HOME}${localEnv:USERPROFILE} is one home: each system sets only its own. */
+        if (!value)
+            builder_add_text(&out, str_slice(reference, 0, reference.len - text.len));
+        else if (!hole_is_home(value->text) || !str_ends(buf_str(&out.text), value->text))
+            builder_add(&out, value);
+    }
+    builder_add_text(&out, text);
     return builder_finish(&out);
 }

@@ -16,4 +16,8 @@ const Value *interpolate_dollars(const Setting *setting, Str text, Place place);
  * it names a store; any other $(...) is left for the shell. */
 const Value *interpolate_templates(const Setting *setting, const Value *text, Place place);
 
+/* The variables of VS Code and of dev containers: ${userHome}, ${env:NAME}, ${localEnv:NAME} and
+ * their kin. Any other ${NAME} is left for the shell. */
+const Value *interpolate_editor(const Setting *setting, Str text, Place place);
+
 #endif

@@ -1,6 +1,6 @@
-/* What a YAML file would run.
+/* What a YAML file, or a settings file in JSON or TOML, would run.
  *
- * CI services, Compose, Kubernetes and task runners share a small vocabulary, so one walk reads
+ * CI services, containers, task runners and hooks share a small vocabulary, so one walk reads
  * them all. Some keys of a mapping set the scene for everything below it (variables, a folder, a
  * shell, mounts); some hold a script or a command line; a few copy files. Any other text, such as
  * a name or a description, is data. */
@@ -13,6 +13,12 @@
     "before_install install after_success after_failure runcmd bootcmd ansible.builtin.shell "     \
     "ansible.builtin.command pwsh powershell defer entry init"
 
+/* Each holds a command line, its words, or a mapping of either: a dev container's life cycle, and
+ * the programs that a harness calls. */
+#define COMMAND_KEYS                                                                               \
+    "initializeCommand onCreateCommand updateContentCommand postCreateCommand postStartCommand "   \
+    "postAttachCommand apiKeyHelper awsAuthRefresh awsCredentialExport otelHeadersHelper"
+
 static void walk(const Scene *outer, const Yaml *node);
 
 static void run_lines(const Scene *scene, const Yaml *before, const Yaml *node)
@@ -21,8 +27,13 @@ static void run_lines(const Scene *scene, const Yaml *before, const Yaml *node)
     Place place = {0};
     scene_gather(scene, before, &lines, &place);
     scene_gather(scene, node, &lines, &place);
+    const Value *text = builder_finish(&lines);
+    /* mise, cargo-make and others let a script's first line name its interpreter. */
+    Setting setting = scene->setting;
+    if (str_starts(str_trim(text->text), S("#!")) && language_is_shell(setting.language))
+        setting.language = interpreter_language(lines.machine->arena, str_skip(str_trim(text->text), 2));
     if (place.source)
-        setting_run(&scene->setting, (Script){builder_finish(&lines), place});
+        setting_run(&setting, (Script){text, place});
 }
 
 /* A command line as a string, or as a list of words. */
@@ -61,7 +72,8 @@ static void run_command(const Scene *scene, const Yaml *mapping)
 static void run_held_file(const Scene *scene, Str key, const Yaml *value)
 {
     Scene file = *scene;
-    file.setting.language = language_of_file(key, value->text);
+    file.setting.language = str_is(key, "dockerfile_inline") ? LANGUAGE_DOCKERFILE
+                                                             : language_of_file(key, value->text);
     if (file.setting.language != LANGUAGE_NONE)
         run_lines(&file, NULL, value);
 }
@@ -73,7 +85,36 @@ static const Yaml *prelude_of(const Scene *scene, const Yaml *job)
     return own ? own : yaml_get(yaml_get(scene->document, "default"), "before_script");
 }
 
-static void visit_field(const Scene *scene, const Yaml *mapping, Str key, const Yaml *value)
+static void run_named_commands(const Scene *scene, Str key, const Yaml *node)
+{
+    Setting setting = scene->setting;
+    setting.remote = str_ends(key, S("Command")) && !str_is(key, "initializeCommand");
+    setting_run(&setting, command_of(scene, node));
+    for (size_t i = 0; i < node->fields.entries.len; i++)
+        setting_run(&setting, command_of(scene, node->fields.entries.items[i].value));
+}
+
+/* Whether each text in the mapping under `key` is a script: Deno's and mise's tasks, Composer's and
+ * PDM's scripts, and the tasks of a Taskfile, which has a version. */
+static bool is_script_table(const Scene *scene, const Yaml *mapping, Str key)
+{
+    if (scene->format == LANGUAGE_TOML)
+        return str_in(key, "tasks scripts hooks");
+    if (mapping != scene->document)
+        return false;
+    return scene->format == LANGUAGE_JSON ? str_in(key, "tasks scripts")
+                                          : str_is(key, "tasks") && yaml_get(mapping, "version");
+}
+
+/* JSON with the name of a settings file is as often a program's translated texts, so few of its
+ * keys are taken for commands. */
+static void visit_json_field(const Scene *scene, const Yaml *mapping, Str key, const Yaml *value)
+{
+    if (str_in(key, "bash powershell") && yaml_get(mapping, "type"))
+        run_lines(scene, NULL, value);
+}
+
+static void visit_pipeline_field(const Scene *scene, const Yaml *mapping, Str key, const Yaml *value)
 {
     if (str_is(key, "script"))
         run_lines(scene, prelude_of(scene, mapping), value);
@@ -86,6 +127,19 @@ static void visit_field(const Scene *scene, const Yaml *mapping, Str key, const 
         run_held_file(scene, key, value);
 
     copy_step_visit(scene, mapping, key, value);
+}
+
+static void visit_field(const Scene *scene, const Yaml *mapping, Str key, const Yaml *value)
+{
+    if (str_in(key, COMMAND_KEYS) || (scene->format == LANGUAGE_TOML && str_is(key, "notify")))
+        run_named_commands(scene, key, value);
+    else if (value->kind == YAML_MAPPING && is_script_table(scene, mapping, key))
+        for (size_t i = 0; i < value->fields.entries.len; i++)
+            run_lines(scene, NULL, value->fields.entries.items[i].value);
+    else if (scene->format == LANGUAGE_JSON)
+        visit_json_field(scene, mapping, key, value);
+    else
+        visit_pipeline_field(scene, mapping, key, value);
     if (!str_in(key, VARIABLE_KEYS))
         walk(scene, value);
 }
@@ -119,19 +173,24 @@ static void walk(const Scene *outer, const Yaml *node)
         visit(passes.items[i], node);
 }
 
+static const Yaml *read_documents(Machine *machine, const Source *source)
+{
+    machine->parsed[source->language].statements++;
+    if (source->language != LANGUAGE_YAML)
+        return (source->language == LANGUAGE_JSON ? json_tree_read : toml_tree_read)(machine, source);
+    const Yaml *documents = yaml_read(machine, place_of(source, source->text));
+    machine->parsed[LANGUAGE_YAML].recovered += !documents;
+    return documents ? documents : yaml_read_outline(machine, source);
+}
+
 void pipeline_evaluate(Machine *machine, const Source *source)
 {
-    const Yaml *documents = yaml_read(machine, place_of(source, source->text));
-    machine->parsed[LANGUAGE_YAML].statements++;
-    machine->parsed[LANGUAGE_YAML].recovered += !documents;
-    if (!documents)
-        documents = yaml_read_outline(machine, source);
-
+    const Yaml *documents = read_documents(machine, source);
     Setting host = setting_start(machine);
     for (size_t i = 0; i < documents->items.len; i++) {
         const Yaml *document = documents->items.items[i];
         bool is_compose = yaml_is(yaml_get(document, "services"), YAML_MAPPING);
-        Scene scene = {.setting = host, .host = is_compose ? &host : NULL, .document = document};
+        Scene scene = {.setting = host, .host = is_compose ? &host : NULL, .format = source->language, .document = document};
         walk(&scene, document);
     }
 }

@@ -5,7 +5,7 @@
 #include "scanner/model/world.h"
 
 #define FOLDER_KEYS                                                                                \
-    "working-directory working_directory working_dir workingDirectory workingDir dir chdir"
+    "working-directory working_directory working_dir workingDirectory workingDir dir chdir cwd"
 
 const Value *scene_text(const Scene *scene, const Yaml *node)
 {
@@ -13,6 +13,8 @@ const Value *scene_text(const Scene *scene, const Yaml *node)
         return value_unknown();
     const Value *text = scene->host ? interpolate_dollars(scene->host, node->text, node->place)
                                     : value_text(scene->setting.machine->arena, node->text, NULL);
+    if (scene->format == LANGUAGE_JSON)
+        return interpolate_editor(&scene->setting, text->text, node->place);
     return interpolate_templates(&scene->setting, text, node->place);
 }
 
@@ -233,9 +235,11 @@ void scene_enter(Scene *scene, const Yaml *mapping)
          i++)
         take_variables(scene, map_get(&scene->document->fields, bases->items.items[i]->text));
     take_variables(scene, mapping);
+    take_variables(scene, yaml_get(mapping, "options"));
 
     set_folder_and_shell(scene, yaml_get(yaml_get(mapping, "defaults"), "run"));
     set_folder_and_shell(scene, yaml_get(mapping, "args"));
+    set_folder_and_shell(scene, yaml_get(mapping, "options"));
     set_folder_and_shell(scene, mapping);
     const Yaml *action = yaml_get(mapping, "uses");
     if (action)

@@ -5,12 +5,13 @@
 #include "scanner/carrier/setting.h"
 #include "scanner/carrier/yaml.h"
 
-#define VARIABLE_KEYS "vars variables env environment"
+#define VARIABLE_KEYS "vars variables env environment containerEnv remoteEnv"
 
 /* Copied on the way down the tree, so a change holds only below where it is made. */
 typedef struct {
     Setting setting;
     const Setting *host; /* only in a Compose file, whose $VARIABLES come from outside it */
+    Language format;     /* YAML, JSON or TOML */
     const Yaml *document;
     const Yaml *volumes; /* the nearest list of them */
     unsigned depth;

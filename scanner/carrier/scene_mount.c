@@ -1,4 +1,4 @@
-/* The volumes and secrets that Compose and Kubernetes put into a container. */
+/* The volumes and secrets that Compose, Kubernetes and dev containers put into a container. */
 #include "scanner/base/path.h"
 #include "scanner/carrier/scene.h"
 #include "scanner/carrier/transfer.h"
@@ -66,6 +66,25 @@ static void mount_secret(const Scene *scene, ValueList *mounts, const Yaml *use)
               TIE_READ_ONLY_MOUNT, file->place);
 }
 
+/* A dev container: its mounts, and the options for them among those that it hands to Docker. */
+static void mount_for_editor(const Scene *scene, ValueList *mounts, const Yaml *mapping)
+{
+    Machine *machine = scene->setting.machine;
+    const Yaml *listed = yaml_get(mapping, "mounts");
+    for (size_t i = 0; listed && i < listed->items.len && machine_spend(machine, 1); i++)
+        mount_volume(scene, mounts, listed->items.items[i]);
+    const Yaml *words = yaml_get(mapping, "runArgs");
+    for (size_t i = 0; words && i < words->items.len && machine_spend(machine, 1); i++) {
+        Yaml word = *words->items.items[i];
+        if (str_strip_prefix(&word.text, S("--volume=")) ||
+            str_strip_prefix(&word.text, S("--mount=")) ||
+            (i && str_in(words->items.items[i - 1]->text, "-v --volume --mount")))
+            mount_volume(scene, mounts, &word);
+    }
+    if (yaml_get(mapping, "workspaceMount"))
+        mount_volume(scene, mounts, yaml_get(mapping, "workspaceMount"));
+}
+
 ValueList scene_mount(Scene *scene, const Yaml *mapping)
 {
     Machine *machine = scene->setting.machine;
@@ -80,5 +99,7 @@ ValueList scene_mount(Scene *scene, const Yaml *mapping)
     const Yaml *secrets = yaml_get(mapping, "secrets");
     for (size_t i = 0; secrets && i < secrets->items.len && machine_spend(machine, 1); i++)
         mount_secret(scene, &mounts, secrets->items.items[i]);
+    if (scene->format == LANGUAGE_JSON)
+        mount_for_editor(scene, &mounts, mapping);
     return mounts;
 }

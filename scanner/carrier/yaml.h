@@ -1,4 +1,5 @@
-/* YAML as a tree whose scalars know their places. This is the one module that uses libyaml. */
+/* YAML as a tree whose scalars know their places. This is the one module that uses libyaml.
+ * JSON and TOML are read into the same tree. */
 #ifndef TAMA_CARRIER_YAML_H
 #define TAMA_CARRIER_YAML_H
 
@@ -24,6 +25,10 @@ const Yaml *yaml_read(Machine *machine, Place place);
 
 /* For a source that is not well-formed, such as a template: what its indentation suggests. */
 const Yaml *yaml_read_outline(Machine *machine, const Source *source);
+
+/* The documents of a whole source, as a sequence. Both go on after an error. */
+const Yaml *json_tree_read(Machine *machine, const Source *source);
+const Yaml *toml_tree_read(Machine *machine, const Source *source);
 
 Yaml *yaml_new(Arena *arena, YamlKind kind);
 void yaml_put(Arena *arena, Yaml *mapping, Str key, const Yaml *value);

@@ -22,6 +22,11 @@ static const struct {
     [LANGUAGE_YAML] = {"yaml", "yml yaml", ""},
     [LANGUAGE_MAKE] = {"make", "mk mak make", "make"},
     [LANGUAGE_PACKAGE_JSON] = {"package.json", "", ""},
+    [LANGUAGE_JSON] = {"json", "code-workspace", ""},
+    [LANGUAGE_TOML] = {"toml", "", ""},
+    [LANGUAGE_JUST] = {"just", "just justfile", "just"},
+    [LANGUAGE_JENKINSFILE] = {"jenkinsfile", "jenkinsfile", ""},
+    [LANGUAGE_NOTEBOOK] = {"notebook", "ipynb", ""},
 };
 
 #define TEMPLATES "in tmpl tpl template j2"
@@ -51,6 +56,29 @@ Language language_named(Str name)
     return LANGUAGE_NONE;
 }
 
+/* Most JSON and TOML is data, and is never opened. A file holds commands if a part of its name
+ * between dots is one of `names`, as in settings.local.json, or if it lies among hooks. */
+static bool holds_commands(Str path, const char *names)
+{
+    for (Str parts = path_stem(path), part; str_next(&parts, '.', &part);)
+        if (part.len && str_in(part, names))
+            return true;
+    return str_in(path_base(path_parent(path)), "hooks .devcontainer");
+}
+
+static Language language_of_settings(Str path, Str extension)
+{
+    if (str_is(extension, "toml"))
+        return holds_commands(path, "mise config tasks pyproject pixi Makefile") ? LANGUAGE_TOML
+                                                                                 : LANGUAGE_NONE;
+    if (str_eq_nocase(path_base(path), S("package.json")))
+        return LANGUAGE_PACKAGE_JSON;
+    return holds_commands(path, "devcontainer devcontainer-feature tasks settings managed-settings "
+                                "hooks plugin mcp deno composer conductor")
+               ? LANGUAGE_JSON
+               : LANGUAGE_NONE;
+}
+
 Language language_of_name(Str path)
 {
     char buffers[2][LONGEST_NAME];
@@ -60,6 +88,8 @@ Language language_of_name(Str path)
         if (str_in(extension, languages[language].extensions))
             return language;
 
+    if (str_in(extension, "json jsonc toml"))
+        return language_of_settings(path, extension);
     if (str_in(extension, TEMPLATES) && path_extension(path_stem(base)).len)
         return language_of_name(str_slice(base, 0, base.len - extension.len - 1));
     if (str_at(base, 0) == '.' &&
@@ -78,7 +108,9 @@ Language language_of_name(Str path)
         return LANGUAGE_MAKE;
     if (str_is(first, "rakefile"))
         return LANGUAGE_RUBY;
-    return str_eq_nocase(base, S("package.json")) ? LANGUAGE_PACKAGE_JSON : LANGUAGE_NONE;
+    if (str_is(first, "jenkinsfile"))
+        return LANGUAGE_JENKINSFILE;
+    return str_is(first, "justfile") || str_is(base, ".justfile") ? LANGUAGE_JUST : LANGUAGE_NONE;
 }
 
 bool language_may_have_shebang(Str path)

@@ -20,6 +20,11 @@ typedef enum {
     LANGUAGE_YAML,
     LANGUAGE_MAKE,
     LANGUAGE_PACKAGE_JSON,
+    LANGUAGE_JSON, /* the settings files that hold commands; no other JSON */
+    LANGUAGE_TOML, /* the same */
+    LANGUAGE_JUST,
+    LANGUAGE_JENKINSFILE,
+    LANGUAGE_NOTEBOOK,
     LANGUAGE_COUNT,
 } Language;
 
@@ -32,12 +37,19 @@ typedef struct {
     uint32_t start, end;
 } Place;
 
+/* From `start` on, a text was put together from what its host has at `place`. */
+typedef struct {
+    uint32_t start;
+    Place place;
+} Excerpt;
+
 struct Source {
     Str name; /* the file; empty for a live command, and for a text that another runs */
     Str text; /* without a BOM; a text that another runs may hold holes (hole.h) */
     Language language;
     Place host;         /* for a text that another runs or holds: the statement that does so */
     const Step *origin; /* and where that text came from */
+    VEC(Excerpt) excerpts; /* in order; only where the host lies in pieces, as a notebook does */
     size_t tests;       /* where the tests begin, in a file that ends with its own; or 0 */
 };
 

@@ -133,6 +133,27 @@ static bool is_shown_by_host(const Source *nested)
            !str_contains(place_text(nested->host), S("<<"));
 }
 
+static Place excerpt_at(const Source *nested, uint32_t offset)
+{
+    size_t low = 0;
+    for (size_t high = nested->excerpts.len; high - low > 1;) {
+        size_t middle = (low + high) / 2;
+        *(nested->excerpts.items[middle].start <= offset ? &low : &high) = middle;
+    }
+    return nested->excerpts.items[low].place;
+}
+
+/* As little of the host as is known to hold a place in a nested text. */
+static Place host_of(Place place)
+{
+    const Source *nested = place.source;
+    if (!nested->excerpts.len)
+        return nested->host;
+    Place host = excerpt_at(nested, place.start);
+    host.end = excerpt_at(nested, place.end - (place.end > place.start)).end;
+    return host.source && host.end > host.start ? host : nested->host;
+}
+
 Place nested_place_in_file(Place place)
 {
     /* The innermost statement that has not been found yet: its words are the ones to seek. */
@@ -142,7 +163,7 @@ Place nested_place_in_file(Place place)
         if (is_shown_by_host(nested))
             place = nested->host;
         else
-            statement = place = locate(statement, nested->host, nested->origin);
+            statement = place = locate(statement, host_of(place), nested->origin);
     }
     return place;
 }
