@@ -6,11 +6,11 @@
 #include "hooks/harness/call.h"
 
 typedef struct {
-    Str path;            /* behind any link that hides its language */
-    Str origin;          /* the file on disk that it replaces, or that it is moved from */
-    Str text;            /* a guess, if there is a doubt */
-    const char *doubt;   /* why the harness's own result cannot be known; or NULL */
-    StrList sources;     /* the old text and the edits' own, of which any result is made */
+    Str path;          /* behind any link that hides its language */
+    Str origin;        /* the file on disk that it replaces, or that it is moved from */
+    Str text;          /* a guess, if there is a doubt */
+    const char *doubt; /* why the harness's own result cannot be known; or NULL */
+    StrList sources;   /* the old text and the edits' own, of which any result is made */
 } Rebuilt;
 
 typedef VEC(Rebuilt) RebuiltList;

@@ -1,8 +1,8 @@
 /* The tools that run something. */
-#include "scanner/carrier/notebook.h"
 #include "hooks/harness/tool.h"
 #include "scanner/base/buf.h"
 #include "scanner/base/limits.h"
+#include "scanner/carrier/notebook.h"
 
 /* Takes the folder and the variables that the call gives its program. */
 static bool run(const Tool *tool, Program program)

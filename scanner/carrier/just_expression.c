@@ -145,9 +145,9 @@ const Value *just_operand(Just *just, Str *rest, Place place)
         return value_map(machine->arena, setting_run(&just->setting, (Script){value, place}),
                          trimmed);
     /* x'~/$NAME' is expanded as a shell would. */
-    return str_is(name, "x")
-               ? setting_path(&just->setting, interpolate_dollars(&just->setting, text, place), place)
-               : value;
+    return str_is(name, "x") ? setting_path(&just->setting,
+                                            interpolate_dollars(&just->setting, text, place), place)
+                             : value;
 }
 
 const Value *just_expression(Just *just, Str *rest, Place place)
@@ -158,7 +158,8 @@ const Value *just_expression(Just *just, Str *rest, Place place)
     just->depth++;
     const Value *value = just_accept(rest, "/") ? NULL : just_operand(just, rest, place);
     if (!value || just_accept(rest, "/")) {
-        value = value_concat(machine, value ? value : value_empty(), value_text(machine->arena, S("/"), NULL));
+        value = value_concat(machine, value ? value : value_empty(),
+                             value_text(machine->arena, S("/"), NULL));
         value = value_concat(machine, value, just_expression(just, rest, place));
     } else if (just_accept(rest, "+")) {
         value = value_concat(machine, value, just_expression(just, rest, place));

@@ -86,7 +86,8 @@ static void read_statements(Justfile *file)
             attributes.len = (size_t)(statement.ptr - attributes.ptr) + statement.len;
         } else if (statement.len && statement.ptr[0] != '#' && !read_assignment(file, statement)) {
             Recipe *recipe = NEW(machine->arena, Recipe);
-            *recipe = (Recipe){statement, body, attributes, .place = place_of(file->source, statement)};
+            *recipe =
+                (Recipe){statement, body, attributes, .place = place_of(file->source, statement)};
             just_accept(&recipe->header, "@");
             map_put(machine->arena, &file->by_name, just_name(&recipe->header), recipe);
             VEC_PUSH(machine->arena, &file->recipes, recipe);
@@ -201,7 +202,8 @@ static void run_body(Justfile *file, const Recipe *recipe)
         return;
     }
     if (attribute.len)
-        interpreter = str_replace(arena, str_replace(arena, attribute, S("'"), S(" ")), S("\""), S(" "));
+        interpreter =
+            str_replace(arena, str_replace(arena, attribute, S("'"), S(" ")), S("\""), S(" "));
     file->just.setting.language = interpreter_language(arena, interpreter);
     run_filled(file, without_indentation(arena, recipe->body), recipe->body);
 }

@@ -31,7 +31,8 @@ static void run_lines(const Scene *scene, const Yaml *before, const Yaml *node)
     /* mise, cargo-make and others let a script's first line name its interpreter. */
     Setting setting = scene->setting;
     if (str_starts(str_trim(text->text), S("#!")) && language_is_shell(setting.language))
-        setting.language = interpreter_language(lines.machine->arena, str_skip(str_trim(text->text), 2));
+        setting.language =
+            interpreter_language(lines.machine->arena, str_skip(str_trim(text->text), 2));
     if (place.source)
         setting_run(&setting, (Script){text, place});
 }
@@ -72,8 +73,8 @@ static void run_command(const Scene *scene, const Yaml *mapping)
 static void run_held_file(const Scene *scene, Str key, const Yaml *value)
 {
     Scene file = *scene;
-    file.setting.language = str_is(key, "dockerfile_inline") ? LANGUAGE_DOCKERFILE
-                                                             : language_of_file(key, value->text);
+    file.setting.language =
+        str_is(key, "dockerfile_inline") ? LANGUAGE_DOCKERFILE : language_of_file(key, value->text);
     if (file.setting.language != LANGUAGE_NONE)
         run_lines(&file, NULL, value);
 }
@@ -114,7 +115,8 @@ static void visit_json_field(const Scene *scene, const Yaml *mapping, Str key, c
         run_lines(scene, NULL, value);
 }
 
-static void visit_pipeline_field(const Scene *scene, const Yaml *mapping, Str key, const Yaml *value)
+static void visit_pipeline_field(const Scene *scene, const Yaml *mapping, Str key,
+                                 const Yaml *value)
 {
     if (str_is(key, "script"))
         run_lines(scene, prelude_of(scene, mapping), value);
@@ -177,7 +179,8 @@ static const Yaml *read_documents(Machine *machine, const Source *source)
 {
     machine->parsed[source->language].statements++;
     if (source->language != LANGUAGE_YAML)
-        return (source->language == LANGUAGE_JSON ? json_tree_read : toml_tree_read)(machine, source);
+        return (source->language == LANGUAGE_JSON ? json_tree_read : toml_tree_read)(machine,
+                                                                                     source);
     const Yaml *documents = yaml_read(machine, place_of(source, source->text));
     machine->parsed[LANGUAGE_YAML].recovered += !documents;
     return documents ? documents : yaml_read_outline(machine, source);
@@ -190,7 +193,10 @@ void pipeline_evaluate(Machine *machine, const Source *source)
     for (size_t i = 0; i < documents->items.len; i++) {
         const Yaml *document = documents->items.items[i];
         bool is_compose = yaml_is(yaml_get(document, "services"), YAML_MAPPING);
-        Scene scene = {.setting = host, .host = is_compose ? &host : NULL, .format = source->language, .document = document};
+        Scene scene = {.setting = host,
+                       .host = is_compose ? &host : NULL,
+                       .format = source->language,
+                       .document = document};
         walk(&scene, document);
     }
 }

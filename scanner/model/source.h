@@ -47,10 +47,10 @@ struct Source {
     Str name; /* the file; empty for a live command, and for a text that another runs */
     Str text; /* without a BOM; a text that another runs may hold holes (hole.h) */
     Language language;
-    Place host;         /* for a text that another runs or holds: the statement that does so */
-    const Step *origin; /* and where that text came from */
+    Place host;            /* for a text that another runs or holds: the statement that does so */
+    const Step *origin;    /* and where that text came from */
     VEC(Excerpt) excerpts; /* in order; only where the host lies in pieces, as a notebook does */
-    size_t tests;       /* where the tests begin, in a file that ends with its own; or 0 */
+    size_t tests;          /* where the tests begin, in a file that ends with its own; or 0 */
 };
 
 static inline Str place_text(Place place)
