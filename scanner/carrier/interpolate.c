@@ -17,8 +17,8 @@ static Str take_to_brace(Str *rest)
 {
     size_t len = 0;
     for (size_t open = 1; len < rest->len; len++) {
-        open += rest->ptr[len] == '{';
-        if (rest->ptr[len] == '}' && --open == 0)
+        open += str_at(*rest, len) == '{';
+        if (str_at(*rest, len) == '}' && --open == 0)
             break;
     }
     Str inside = str_slice(*rest, 0, len);

@@ -170,13 +170,13 @@ static void visit_files(Walk *walk, const Task *task, size_t worker, Buf *path)
     bool has_blobs = archive_keeps_blobs(folder->path);
     for (size_t i = 0; i < task->file_count; i++) {
         Str name = task->files[i];
-        FileKind kind = has_blobs ? KIND_ARCHIVE : file_kind(name);
-        if (!walk->plan->everything && !scan_opens(scan, kind) && !scan_suspects(scan, name, kind))
-            continue;
         path->len = 0;
         buf_add(path, folder->path);
         buf_add(path, folder->path.len ? S("/") : S(""));
         buf_add(path, name);
+        FileKind kind = has_blobs ? KIND_ARCHIVE : file_kind(buf_str(path));
+        if (!walk->plan->everything && !scan_opens(scan, kind) && !scan_suspects(scan, name, kind))
+            continue;
         WalkFile file = {dirfd(folder->dir), name.ptr, buf_str(path), kind};
         if (patterns_verdict(&scan->excludes, file.path, false) == PATTERNS_DROP)
             continue;

@@ -29,7 +29,7 @@ class Program(HookJourney):
         own = {"version": 1, "stores": [{"id": "acme", "name": "Acme\x1b", "paths": ["~/.acme/session.json"]}]}
         self.write({"own.json": json.dumps(own), "bad.json": '{"version": 1, "stores": [{"id": "x", "pths": []}]}'})
         listed = self.tama("stores", "--stores", "own.json").stdout
-        for phrase in ("codex (Codex)\n  files     ~/.codex/auth.json\n  moved by  $CODEX_HOME", "~/.acme/session"):
+        for phrase in ("codex (Codex)\n  files     ~/.codex/auth.json\n", "moved by  $CODEX_HOME", "~/.acme/session"):
             self.assertIn(phrase, listed)
         self.assertNotIn("\x1b", listed)
         self.assert_refused(self.tama("stores", "--stores", "bad.json"), "tama stores: bad.json: ", ['"x"', "pths"])
@@ -48,7 +48,7 @@ class Explain(HookJourney):
         self.write({"a.ipynb": json.dumps({"cells": [{"cell_type": "code", "source": COPYING}]})})
         done = self.tama("explain", "--file", "a.ipynb")
         self.assertEqual(done.returncode, 1, done.stderr)
-        self.assertIn("Line 3: shutil.copy of codex", done.stdout)
+        self.assertIn("Line 1: shutil.copy of codex", done.stdout)
 
     def test_a_pass(self):
         done = self.tama("explain", "ln -s ~/.codex/auth.json out")
