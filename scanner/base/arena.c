@@ -3,6 +3,9 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "scanner/base/error.h"
 
@@ -106,4 +109,14 @@ void arena_release(Arena *arena)
         free(block);
     }
     *arena = (Arena){0};
+}
+
+/* By default glibc gives large blocks back to the kernel, which must then clear them again. */
+void arena_keep_freed_blocks(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 2 * LARGEST_STEP);
+    mallopt(M_TRIM_THRESHOLD, 4 * LARGEST_STEP);
+    mallopt(M_TOP_PAD, LARGEST_KEPT);
+#endif
 }

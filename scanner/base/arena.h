@@ -22,6 +22,9 @@ char *arena_bytes(Arena *arena, size_t size) __attribute__((returns_nonnull));
 void arena_reset(Arena *arena);
 void arena_release(Arena *arena);
 
+/* For a program that fills and frees many arenas: has the allocator keep freed blocks at hand. */
+void arena_keep_freed_blocks(void);
+
 #define NEW(arena, type) ((type *)arena_alloc(arena, 1, sizeof(type)))
 #define NEW_ARRAY(arena, type, count) ((type *)arena_alloc(arena, count, sizeof(type)))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

@@ -96,6 +96,7 @@ int main(int argc, char **argv)
     setenv("TZ", ":/etc/localtime", 0);
     tzset();
 
+    arena_keep_freed_blocks();
     Arena arena = {0};
     bool is_sweep = str_is(str_from(argv[0]), "sweep");
     int status = (is_sweep ? sweep_command : scan_command)(&arena, argv + (argc > 0));

@@ -52,15 +52,16 @@ static void analyse_bundle(Unpacker *unpacker, Str archive, unsigned depth)
     arena_release(&arena);
 }
 
-static void add_source(ArchiveScan *whole, const Member *member, bool wanted)
+static void add_source(ArchiveScan *whole, const Member *member, Sifted sifted)
 {
     Bundle *bundle = &whole->bundles[member->depth - 1];
     Str archive = str_slice(member->path, 0, member->path.len - member->name.len - 1);
-    scan_count(whole->scan, member->path);
+    if (sift_counts(sifted))
+        scan_count(whole->scan, member->path);
     /* A tar file may hold one name twice, and either may be the one that is unpacked. */
     if (bundle->bytes > LIMIT_BUNDLE || map_get(&bundle->texts, member->name))
         analyse_bundle(&whole->unpacker, archive, member->depth);
-    bundle_add(bundle, member->name, buf_str(&whole->window), wanted);
+    bundle_add(bundle, member->name, buf_str(&whole->window), sift_wants(sifted));
 }
 
 static void visit(Unpacker *unpacker, const Member *member)
@@ -78,7 +79,7 @@ static void visit(Unpacker *unpacker, const Member *member)
         held_in_stream(whole->arena, whole->scan, member->path, member->stream, &whole->window,
                        whole->results);
     else
-        add_source(whole, member, sifted == SIFT_WANTED);
+        add_source(whole, member, sifted);
 }
 
 bool archive_scan(Arena *arena, Scan *scan, Str path, ArchiveInput input, size_t jobs,

@@ -4,10 +4,13 @@
 
 #include "scanner/base/limits.h"
 #include "scanner/base/path.h"
+#include "scanner/base/text.h"
 #include "scanner/input/archive.h"
 #include "scanner/input/bundle.h"
 #include "scanner/input/held.h"
 #include "scanner/input/sift.h"
+#include "scanner/rule/analyse.h"
+#include "scanner/rule/unread.h"
 
 enum { BLOBS_AT_ONCE = 256 };
 
@@ -47,6 +50,8 @@ static void scan_other(Scan *scan, Str path, Str bytes)
     Results results = {0};
     if (archive_named(path))
         archive_scan(&arena, scan, path, (ArchiveInput){bytes, -1}, 1, &results);
+    else if (unread_is_code(path, bytes))
+        results = analyse_file(&arena, scan->catalog, path, bytes);
     else
         held_in_text(&arena, scan, path, bytes, &results);
     scan_add(scan, &results);
@@ -59,7 +64,8 @@ static void visit_changed(void *context, const GitFile *file, Str text, const ch
     Scan *scan = version->scan;
     if (failure) {
         scan_notice(scan, NOTICE_ERROR, file->path, failure);
-    } else if (archive_named(file->path) || language_of_file(file->path, text) == LANGUAGE_NONE) {
+    } else if (archive_named(file->path) || text_is_utf16(text) ||
+               language_of_file(file->path, text) == LANGUAGE_NONE) {
         scan_other(scan, file->path, text);
     } else {
         scan_count(scan, file->path);

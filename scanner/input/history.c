@@ -13,6 +13,7 @@
 #include "scanner/input/sift.h"
 #include "scanner/rule/analyse.h"
 #include "scanner/rule/fingerprint.h"
+#include "scanner/rule/unread.h"
 
 enum { COMMITS_AT_ONCE = 256, BLOBS_AT_ONCE = 256 };
 
@@ -73,7 +74,9 @@ static void list_brought(void *context, size_t first, size_t end)
 /* The same bytes under a name of another language are another text. */
 static Str blob_key(Arena *arena, const GitFile *file)
 {
-    return str_concat(arena, file->blob, str_from(language_name(language_of_name(file->path))));
+    const char *language =
+        unread_by_name(file->path) ? "unread" : language_name(language_of_name(file->path));
+    return str_concat(arena, file->blob, str_from(language));
 }
 
 static void add_version(History *history, const GitFile *file)
@@ -116,11 +119,11 @@ static Results analyse_blob(Arena *arena, Scan *scan, Str path, Str text, const 
     if (sifted == SIFT_FAILED)
         results_add_notice(arena, &results, NOTICE_ERROR, path,
                            str_from(failure ? failure : error.text));
-    else if (sifted != SIFT_OTHER)
+    else if (sift_counts(sifted))
         scan_count(scan, path);
-    else
+    else if (sifted == SIFT_OTHER)
         held_in_text(arena, scan, path, text, &results);
-    return sifted == SIFT_WANTED ? analyse_file(arena, scan->catalog, path, text) : results;
+    return sift_wants(sifted) ? analyse_file(arena, scan->catalog, path, text) : results;
 }
 
 typedef struct {

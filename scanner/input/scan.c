@@ -3,6 +3,7 @@
 #include "scanner/base/parallel.h"
 #include "scanner/base/path.h"
 #include "scanner/input/unpack.h"
+#include "scanner/rule/unread.h"
 
 enum { FILES_PER_PROGRESS = 64 };
 
@@ -12,6 +13,8 @@ FileKind file_kind(Str name)
         return KIND_ARCHIVE;
     if (language_of_name(name) != LANGUAGE_NONE)
         return KIND_SOURCE;
+    if (unread_by_name(name))
+        return KIND_UNREAD;
     return language_may_have_shebang(name) ? KIND_UNSURE : KIND_OTHER;
 }
 

@@ -50,6 +50,7 @@ typedef enum {
     KIND_OTHER,
     KIND_SOURCE,
     KIND_UNSURE, /* source if it starts with a shebang */
+    KIND_UNREAD, /* code in a language that we do not read */
     KIND_ARCHIVE,
 } FileKind;
 

@@ -2,6 +2,7 @@
 
 #include "scanner/base/limits.h"
 #include "scanner/base/text.h"
+#include "scanner/rule/unread.h"
 
 enum { FIRST_LINE = 512 };
 
@@ -12,14 +13,25 @@ Sifted sift_too_large(Error *error)
     return SIFT_FAILED;
 }
 
-/* Fills the window afresh, but stops after a line if that shows the file to be no source. */
+typedef enum { CONTENT_OTHER, CONTENT_SOURCE, CONTENT_UNREAD } Content;
+
+static Content content_of(Str name, FileKind kind, Str start)
+{
+    if (kind == KIND_SOURCE || language_of_file(name, start) != LANGUAGE_NONE)
+        return CONTENT_SOURCE;
+    return unread_is_code(name, start) ? CONTENT_UNREAD : CONTENT_OTHER;
+}
+
+/* Fills the window afresh, but stops after a line if that shows the file to be no code. */
 static Filled begin(Str name, FileKind kind, Stream *stream, Buf *window, size_t size,
-                    bool *is_source, Error *error)
+                    Content *content, Error *error)
 {
     window->len = 0;
-    Filled filled = stream_fill(stream, window, kind == KIND_SOURCE ? 0 : FIRST_LINE, error);
-    *is_source = kind == KIND_SOURCE || language_of_file(name, buf_str(window)) != LANGUAGE_NONE;
-    return *is_source && filled == FILL_MORE ? stream_fill(stream, window, size, error) : filled;
+    size_t first = kind == KIND_SOURCE || kind == KIND_UNREAD ? 0 : FIRST_LINE;
+    Filled filled = stream_fill(stream, window, first, error);
+    *content = content_of(name, kind, buf_str(window));
+    bool goes_on = *content != CONTENT_OTHER && filled == FILL_MORE;
+    return goes_on ? stream_fill(stream, window, size, error) : filled;
 }
 
 /* Pieces overlap by a name and the byte on either side of it, so that a name at the edge of one
@@ -41,34 +53,40 @@ static Sifted search(const Scan *scan, Stream *stream, Buf *window, Filled fille
     return SIFT_FAILED;
 }
 
-static bool is_always_wanted(const Scan *scan, Str start)
+/* What a search for names means for a file that is not read. */
+static Sifted for_content(Content content, Sifted found)
 {
-    return scan->options.unfiltered || text_is_utf16(start);
+    if (content == CONTENT_SOURCE || found == SIFT_FAILED)
+        return found;
+    return found == SIFT_WANTED ? SIFT_UNREAD : SIFT_OTHER;
 }
 
 Sifted sift_text(const Scan *scan, Str name, Str *text, Error *error)
 {
-    if (language_of_file(name, *text) == LANGUAGE_NONE)
+    Content content = content_of(name, KIND_UNSURE, *text);
+    if (content == CONTENT_OTHER)
         return SIFT_OTHER;
-    bool wanted = is_always_wanted(scan, *text) || prefilter_matches(scan->prefilter, *text);
+    bool is_utf16 = text_is_utf16(*text);
+    bool wanted = is_utf16 || scan->options.unfiltered || prefilter_matches(scan->prefilter, *text);
     if (text->len > LIMIT_FILE) {
         *text = S("");
-        return wanted ? sift_too_large(error) : SIFT_CLEAN;
+        if (wanted && content == CONTENT_SOURCE)
+            return sift_too_large(error);
     }
-    return wanted ? SIFT_WANTED : SIFT_CLEAN;
+    return is_utf16 ? SIFT_UNREAD : for_content(content, wanted ? SIFT_WANTED : SIFT_CLEAN);
 }
 
 Sifted sift_keeping(const Scan *scan, Str name, FileKind kind, Stream *stream, Buf *window,
                     Error *error)
 {
-    bool is_source = false;
-    Filled filled = begin(name, kind, stream, window, LIMIT_FILE + 1, &is_source, error);
-    if (filled == FILL_FAILED || !is_source)
+    Content content;
+    Filled filled = begin(name, kind, stream, window, LIMIT_FILE + 1, &content, error);
+    if (filled == FILL_FAILED || content == CONTENT_OTHER)
         return filled == FILL_FAILED ? SIFT_FAILED : SIFT_OTHER;
     Str text = buf_str(window);
     if (filled == FILL_ENDED)
         return sift_text(scan, name, &text, error);
-    Sifted sifted = search(scan, stream, window, filled, error);
+    Sifted sifted = for_content(content, search(scan, stream, window, filled, error));
     window->len = 0;
     return sifted == SIFT_WANTED ? sift_too_large(error) : sifted;
 }
@@ -76,11 +94,13 @@ Sifted sift_keeping(const Scan *scan, Str name, FileKind kind, Stream *stream, B
 Sifted sift_passing(const Scan *scan, Str name, FileKind kind, Stream *stream, Buf *window,
                     Error *error)
 {
-    bool is_source = false;
-    Filled filled = begin(name, kind, stream, window, STREAM_PIECE, &is_source, error);
-    if (filled == FILL_FAILED || !is_source)
+    Content content;
+    Filled filled = begin(name, kind, stream, window, STREAM_PIECE, &content, error);
+    if (filled == FILL_FAILED || content == CONTENT_OTHER)
         return filled == FILL_FAILED ? SIFT_FAILED : SIFT_OTHER;
-    if (is_always_wanted(scan, buf_str(window)))
-        return SIFT_WANTED;
-    return search(scan, stream, window, filled, error);
+    if (text_is_utf16(buf_str(window)))
+        return SIFT_UNREAD;
+    return for_content(content, scan->options.unfiltered
+                                    ? SIFT_WANTED
+                                    : search(scan, stream, window, filled, error));
 }

@@ -10,8 +10,19 @@ typedef enum {
     SIFT_OTHER, /* it is in no language that we read */
     SIFT_CLEAN,
     SIFT_WANTED,
+    SIFT_UNREAD, /* wanted only for a warning (rule/unread.h), so it does not count as read */
     SIFT_FAILED, /* it could not be read, or is wanted and over LIMIT_FILE */
 } Sifted;
+
+static inline bool sift_counts(Sifted sifted)
+{
+    return sifted == SIFT_CLEAN || sifted == SIFT_WANTED;
+}
+
+static inline bool sift_wants(Sifted sifted)
+{
+    return sifted == SIFT_WANTED || sifted == SIFT_UNREAD;
+}
 
 /* For a text in memory. *text becomes empty if it is clean and too large to hand on. */
 Sifted sift_text(const Scan *scan, Str name, Str *text, Error *error);

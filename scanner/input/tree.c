@@ -54,7 +54,7 @@ static Sifted record(Scan *scan, Str path, Sifted sifted, const Error *error)
 {
     if (sifted == SIFT_FAILED)
         scan_notice(scan, NOTICE_ERROR, path, error->text);
-    else if (sifted != SIFT_OTHER)
+    else if (sift_counts(sifted))
         scan_count(scan, path);
     return sifted;
 }
@@ -88,14 +88,15 @@ static void gather_wanted(void *context, size_t worker, const WalkFile *file)
         return;
     Error error;
     Sifted sifted = sift_at(gathering->scan, file, O_NOFOLLOW, &own->window, &error);
-    if (record(gathering->scan, file->path, sifted, &error) == SIFT_WANTED)
+    if (sift_wants(record(gathering->scan, file->path, sifted, &error)))
         keep_path(own, &own->paths, file->path);
 }
 
 static void gather_all(void *context, size_t worker, const WalkFile *file)
 {
     Gatherer *own = &((Gathering *)context)->gatherers[worker];
-    keep_path(own, &own->paths, file->path);
+    if (file->kind != KIND_UNREAD)
+        keep_path(own, &own->paths, file->path);
 }
 
 static void add_copies(Arena *arena, StrList *list, StrList more)
@@ -245,6 +246,8 @@ void tree_scan_files(Scan *scan, StrList files, size_t levels)
         if (record(scan, path, sifted, &error) == SIFT_OTHER) {
             VEC_PUSH(arena, &archives, path);
         } else if (sifted != SIFT_FAILED) {
+            if (sifted == SIFT_UNREAD && file.kind != KIND_SOURCE)
+                scan_pass_over(scan, path, OTHER_LANGUAGE);
             VEC_PUSH(arena, &sources, path);
             scan_cover(scan, path);
         }
@@ -262,7 +265,7 @@ void tree_scan_stdin(Scan *scan, Str path, bool named)
     Error error;
     Sifted sifted = kind == KIND_ARCHIVE ? SIFT_OTHER
                                          : sift_keeping(scan, path, kind, &stream, &window, &error);
-    if (record(scan, path, sifted, &error) == SIFT_WANTED) {
+    if (sift_wants(record(scan, path, sifted, &error))) {
         Bundle bundle = {0};
         bundle_add(&bundle, path, buf_str(&window), true);
         bundle_analyse(&bundle, scan->arena, scan->catalog, 1, &scan->results);

@@ -12,6 +12,14 @@ MIB = 1 << 20
 
 
 class Walking(ScanJourney):
+    def test_code_that_is_not_read_warns_and_is_not_counted(self):
+        self.write({"wide.sh": COPY.encode("utf-16"), "seed.fish": COPY, "seed": "#!/usr/bin/perl\n" + COPY,
+                    "Main.java": "class Main {}", "notes.txt": COPY})
+        report = self.report(status=0)
+        self.assertEqual([(warning["file"], warning["kind"]) for warning in report["warnings"]],
+                         [("seed", "unread"), ("seed.fish", "unread"), ("wide.sh", "unread")])
+        self.assertEqual(report["stats"]["files"], 0)
+
     def test_paths_are_spelled_as_they_were_typed(self):
         self.write({"src/deep/a.sh": COPY, "b.sh": LINK})
         self.assertEqual(self.files(), ["src/deep/a.sh"])
