@@ -33,7 +33,7 @@
 #define LIMIT_STEPS_PER_FILE ((size_t)16000000) /* which bounds its memory too */
 #define LIMIT_STEPS_PER_ENTRY ((size_t)40000)   /* then its calls make do with summaries */
 #define LIMIT_IMPORTED_FILE (2 * MIB) /* a larger one is a bundle, and lends no names to others */
-#define LIMIT_CALL_DEPTH 12           /* calls followed inside one another */
+#define LIMIT_CALL_DEPTH 48           /* calls followed inside one another */
 #define LIMIT_RUN_DEPTH 12            /* texts run by texts: bash -c inside execSync inside ... */
 #define LIMIT_ALTERNATIVES 24         /* of one value; the least relevant give way */
 #define LIMIT_STORE_ALTERNATIVES 96   /* of one value, where each names a different store */
@@ -45,6 +45,24 @@
 #define LIMIT_FLOOR_PATH 256                 /* of a path that the statement rule pieces together */
 #define LIMIT_TRACE_STEPS 16
 #define LIMIT_TRACE_VISITS 256 /* steps of a trace that are walked to place and show a finding */
+
+/* How source code is followed. What is plain, having nothing to do with a store, is cut sooner. */
+#define LIMIT_EVALUATION_DEPTH 1500 /* of expressions and calls together */
+#define LIMIT_SUMMARY_DEPTH 600     /* past it, a summary is put off */
+#define LIMIT_RECURSION 6           /* calls of one function, each with another store */
+#define LIMIT_PLAIN_CALL_DEPTH 12   /* calls that are handed no store */
+#define LIMIT_WORD_CALL_DEPTH 3     /* calls that are handed only a harness's name */
+#define LIMIT_SMALL_FUNCTION 80     /* steps; a call of such a function is always followed */
+#define LIMIT_SHARES 12             /* one entry takes at most this part of the steps left, */
+#define LIMIT_RESERVE_PER_BYTE 6    /* not counting those kept back to read the rest of the file */
+#define LIMIT_BODY_ROUNDS 5         /* over a file's functions; the last skips none */
+#define LIMIT_PASSED_DEPTH 4        /* of the parts of an argument whose traces note the call */
+#define LIMIT_PLAIN_PASSES 48       /* of a loop; the other plain items go through together */
+#define LIMIT_UNROLLED_LOOPS 3      /* inside one another; in deeper ones all plain items do */
+#define LIMIT_PLAIN_ITEMS 64        /* of a list that is extended */
+#define LIMIT_PLAIN_TEXTS 3         /* alternatives of a text that is joined to another */
+#define LIMIT_PLAIN_RECEIVERS 2     /* alternatives that a method is called on */
+#define LIMIT_ROW 8                 /* cells of a table's row or a tagged record */
 
 /* A worker's stack: enough for the deepest nesting above, under the sanitizers too. */
 #define THREAD_STACK_BYTES (16 * MIB)

@@ -10,6 +10,7 @@
 #include "scanner/model/effect.h"
 
 typedef struct World World;
+typedef struct Absence Absence;
 
 /* The machine that a live command would run on. A file is evaluated without one. */
 typedef struct {
@@ -68,6 +69,7 @@ struct Machine {
     bool out_of_steps; /* evaluation stopped early */
     bool too_deep;     /* a parser or machine_run() met its nesting limit */
     const Frame *frame;
+    const Absence *absent; /* the bytes that hold no token on this path; see world_strip() */
     unsigned run_depth;
     unsigned command_depth; /* counted only while `watched` */
     ParseCount parsed[LANGUAGE_COUNT];

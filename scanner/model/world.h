@@ -82,9 +82,22 @@ const Value *world_field(Machine *machine, const Value *bytes, Str field);
 /* Whether no token is left without the field. One provider's entry among several leaves some. */
 bool world_holds_every_token(Machine *machine, const Value *bytes, Str field);
 
+/* As world_bytes_in(), for a call that parses or encodes them: a token that is later taken out of
+ * the result stays in the argument, and the other way round. */
+const Value *world_bytes_anew(Machine *machine, const Value *value, Place place);
+
 /* Takes the refresh token out of the bytes that the value holds, and gives it; NULL if it holds
- * none. Until they are read again, the function in progress no longer finds them in any value. */
+ * none. The bytes join machine->absent, and no search finds them while they are there. */
 const Value *world_strip(Machine *machine, const Value *value, Place place);
+
+/* Makes absent all that came from the same files as `ruled_out`, unless `kept` did too. */
+void world_rule_out(Machine *machine, const Value *ruled_out, const Value *kept);
+
+/* Joins of machine->absent, for where two paths meet. NULL is the empty set. */
+const Absence *absence_in_both(Arena *arena, const Absence *a, const Absence *b);
+const Absence *absence_in_either(Arena *arena, const Absence *a, const Absence *b);
+
+bool world_has_read_store(const Machine *machine);
 
 /* The store whose bytes a hole stands for, and the path that they were read from. */
 const Store *world_bytes_store(const Machine *machine, Hole hole);

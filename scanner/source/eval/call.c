@@ -2,6 +2,7 @@
  * languages' own methods on texts and lists, the project's other files, and last a guess. */
 #include "scanner/source/eval/call.h"
 
+#include "scanner/base/limits.h"
 #include "scanner/model/relevance.h"
 #include "scanner/source/eval/expression.h"
 #include "scanner/source/eval/function.h"
@@ -11,7 +12,7 @@
 #include "scanner/source/eval/scope.h"
 #include "scanner/source/library/knowledge.h"
 
-enum { LONGEST_VERB = 48, MOST_PLAIN_RECEIVERS = 2 };
+enum { LONGEST_VERB = 48 };
 
 const Value *argument_at(const Invocation *call, size_t index)
 {
@@ -99,6 +100,7 @@ static const Value *call_symbol(Interp *in, Symbol *symbol, const Invocation *ca
     result = result || is_relative ? result : call_language_method(in, call);
     if (result)
         return result;
+    in->counts.handed += !symbol->is_free && is_handed_a_store(in, call);
     bool eager = is_worth_seeking(in, symbol->name, call);
     const Value *target = eager ? symbol_resolve(in, symbol) : NULL;
     if (!target && eager && call->self)
@@ -260,7 +262,7 @@ const Value *call_on(Interp *in, Invocation call, const Value *receivers)
     VALUE_EACH (receiver, receivers) {
         call.self = receiver;
         bool is_plain = !receiver->trace && receiver->kind == VALUE_TEXT;
-        if (is_plain && ++plain > MOST_PLAIN_RECEIVERS)
+        if (is_plain && !hole_is_home(receiver->text) && ++plain > LIMIT_PLAIN_RECEIVERS)
             result = value_either(in->machine, result, value_unknown());
         else if (!object_of(receiver, OBJECT_NIL))
             result = value_either(in->machine, result, call_method(in, &call));

@@ -3,18 +3,17 @@
  * any order, and an imported module is never run whole. */
 #include "scanner/source/eval/declare.h"
 
+#include "scanner/base/limits.h"
+#include "scanner/source/eval/bodies.h"
+#include "scanner/source/eval/function.h"
 #include "scanner/source/eval/object.h"
-
-enum { DEEPEST_PATTERN = 8, DEEPEST_GUARD = 4 };
 
 const Value *function_value(Interp *in, Scope *scope, const Node *node)
 {
     Function *function = NEW(in->arena, Function);
     *function = (Function){.node = node, .scope = scope};
-    /* A closure is made anew by each call of what encloses it. Once is enough to read it. */
-    if (scope->module == in->entry && node->b &&
-        (!in->machine->frame || in->machine->frame->depth == 1))
-        VEC_PUSH(in->arena, &in->functions, function);
+    if (scope->module == in->entry && node->b)
+        bodies_add(in, function);
     return object_new(in, (Object){.kind = OBJECT_FUNCTION, .function = function});
 }
 
@@ -40,16 +39,24 @@ static void note_member(Interp *in, Class *class, const Node *member)
     }
 }
 
+static Class *class_new(Interp *in, Scope *scope, Str name)
+{
+    Class *class = NEW(in->arena, Class);
+    *class = (Class){.name = name, .scope = scope_new(in, scope, SCOPE_OF_CLASS)};
+    class->scope->class = class;
+    class->scope->self = NULL;
+    if (!in->machine->frame || in->machine->frame->depth == 1)
+        VEC_PUSH(in->arena, &scope->module->classes, class);
+    return class;
+}
+
 /* A second impl, an extension or a reopened class adds to the first. */
 const Value *class_value(Interp *in, Scope *scope, const Node *node)
 {
     Binding *binding = node->text.len ? scope_binding(in, scope, node->text) : NULL;
     const Value *value = binding ? binding->value : NULL;
     if (!object_of(value, OBJECT_CLASS)) {
-        Class *class = NEW(in->arena, Class);
-        *class = (Class){.name = node->text, .scope = scope_new(in, scope, SCOPE_OF_CLASS)};
-        class->scope->class = class;
-        class->scope->self = NULL;
+        Class *class = class_new(in, scope, node->text);
         class->declared_elsewhere = symbol_new(
             in, (Symbol){.name = node->text, .is_free = true, .scope = scope->module->scope});
         value = object_new(in, (Object){.kind = OBJECT_CLASS, .class = class});
@@ -105,7 +112,7 @@ Str exported_name(const Scope *scope, const Node *target)
 
 static void postpone(Interp *in, Scope *scope, const Node *pattern, const Node *bind, int depth)
 {
-    if (!pattern || depth > DEEPEST_PATTERN)
+    if (!pattern || depth > LIMIT_NESTING)
         return;
     Str name = pattern->kind == NODE_NAME ? pattern->text : exported_name(scope, pattern);
     if (name.len)
@@ -115,6 +122,43 @@ static void postpone(Interp *in, Scope *scope, const Node *pattern, const Node *
     else if (pattern->kind == NODE_LIST || pattern->kind == NODE_RECORD)
         NODE_EACH (part, pattern->a)
             postpone(in, scope, part, bind, depth + 1);
+}
+
+/* The class of `Name.prototype`. A function that is given one is a class's constructor. */
+static Class *prototype_owner(Interp *in, Scope *scope, const Node *node)
+{
+    if (node->kind != NODE_MEMBER || !str_is(node->text, "prototype") ||
+        !dialect_in(scope)->constructor)
+        return NULL;
+    Binding *binding = map_get(&scope->names, node->a->text);
+    const Object *function = binding ? object_of(binding->value, OBJECT_FUNCTION) : NULL;
+    if (function) {
+        Class *class = class_new(in, scope, node->a->text);
+        scope_binding(in, class->scope, constructor_name(scope))->value =
+            function_value(in, class->scope, function->function->node);
+        binding->value = object_new(in, (Object){.kind = OBJECT_CLASS, .class = class});
+    }
+    const Object *owner = binding ? object_of(binding->value, OBJECT_CLASS) : NULL;
+    return owner ? owner->class : NULL;
+}
+
+static void declare_method(Interp *in, Class *class, Str name, const Node *node)
+{
+    if (!class || !node || node->kind != NODE_FUNCTION)
+        return;
+    scope_binding(in, class->scope, name)->value = function_value(in, class->scope, node);
+    map_add(in->arena, &class->scope->module->methods, name);
+}
+
+/* Name.prototype.method = function ..., and Name.prototype = {method() ...} */
+static void declare_prototype(Interp *in, Scope *scope, const Node *bind)
+{
+    if (bind->a->kind != NODE_MEMBER || !bind->b)
+        return;
+    declare_method(in, prototype_owner(in, scope, bind->a->a), bind->a->text, bind->b);
+    Class *class = bind->b->kind == NODE_RECORD ? prototype_owner(in, scope, bind->a) : NULL;
+    NODE_EACH (entry, class ? bind->b->a : NULL)
+        declare_method(in, class, entry->text, entry->kind == NODE_PAIR ? entry->b : entry);
 }
 
 static void declare(Interp *in, Scope *scope, const Node *node, int guards)
@@ -139,7 +183,7 @@ static void declare(Interp *in, Scope *scope, const Node *node, int guards)
         NODE_EACH (statement, node->a)
             declare(in, scope, statement, guards);
     } else if ((node->kind == NODE_IF || node->kind == NODE_TRY) && is_lazy &&
-               scope->module != in->entry && guards < DEEPEST_GUARD) {
+               scope->module != in->entry && guards < LIMIT_NESTING) {
         declare(in, scope, node->kind == NODE_IF ? node->c : node->a, guards + 1);
         declare(in, scope, node->b, guards + 1);
     }
@@ -150,6 +194,9 @@ void declare_all(Interp *in, Scope *scope, const Node *statements)
     NODE_EACH (statement, statements)
         if (machine_spend(in->machine, 1))
             declare(in, scope, statement, 0);
+    NODE_EACH (statement, statements)
+        if (statement->kind == NODE_BIND)
+            declare_prototype(in, scope, statement);
 }
 
 Module *module_of(Interp *in, const Tree *tree)

@@ -1,6 +1,7 @@
 /* Literals, names and operators. */
 #include "scanner/source/eval/expression.h"
 
+#include "scanner/base/limits.h"
 #include "scanner/source/eval/call.h"
 #include "scanner/source/eval/compare.h"
 #include "scanner/source/eval/declare.h"
@@ -10,11 +11,8 @@
 #include "scanner/source/eval/pattern.h"
 #include "scanner/source/eval/scope.h"
 #include "scanner/source/eval/statement.h"
-#include "scanner/source/eval/strip.h"
+#include "scanner/source/eval/token.h"
 #include "scanner/source/library/knowledge.h"
-
-/* Far above any nesting that parses; only a very long chain of operators or calls gets here. */
-enum { DEEPEST_EVALUATION = 1500 };
 
 static const Value *evaluate_template(Interp *in, Scope *scope, const Node *template)
 {
@@ -83,6 +81,7 @@ ArgumentList evaluate_arguments(Interp *in, Scope *scope, const Node *list)
 static const Value *evaluate_list(Interp *in, Scope *scope, const Node *node)
 {
     ArgumentList parts = evaluate_arguments(in, scope, node->a);
+    token_note_tags(in, parts);
     ValueList items = {0};
     for (size_t i = 0; i < parts.len; i++)
         VEC_PUSH(in->arena, &items, parts.items[i].value);
@@ -96,7 +95,8 @@ static const Value *evaluate_record(Interp *in, Scope *scope, const Node *node)
 {
     ArgumentList entries = evaluate_arguments(in, scope, node->a);
     run_shell_in_record(in, entries);
-    strip_overridden(in, entries);
+    token_note_overrides(in, entries);
+    token_note_tags(in, entries);
     guess_delivery(in, entries);
     const Object *class = object_of(node->b ? evaluate(in, scope, node->b) : NULL, OBJECT_CLASS);
     if (class)
@@ -120,11 +120,13 @@ static const Value *evaluate_logic(Interp *in, Scope *scope, const Node *node, c
     if (truth_of(left) == settles)
         return left;
     Branch branch = branch_begin(in);
+    token_note_test(in, scope, node->a, &branch);
     arm_begin(in);
     const Value *right = evaluate(in, scope, node->b);
     right = in->flow == FLOW_ON ? right : NULL;
     arm_end(in, &branch);
-    branch.live_arms++;
+    if (truth_of(left) == TRUTH_MAYBE || !right)
+        arm_end(in, &branch); /* the path on which it is not evaluated */
     branch_end(in, &branch);
     if (right && (truth_of(left) != TRUTH_MAYBE || truth_of(right) == settles))
         return right;
@@ -279,8 +281,11 @@ static const Value *evaluate_node(Interp *in, Scope *scope, const Node *node)
         return evaluate_bind(in, scope, node);
     case NODE_FUNCTION:
         return function_value(in, scope, node);
-    case NODE_CLASS:
-        return class_value(in, scope, node);
+    case NODE_CLASS: {
+        const Value *class = class_value(in, scope, node);
+        execute_class_body(in, class, node);
+        return class;
+    }
     case NODE_PAIR:
         return evaluate(in, scope, node->b);
     case NODE_OPAQUE:
@@ -301,7 +306,7 @@ static const Value *evaluate_node(Interp *in, Scope *scope, const Node *node)
 
 bool descend_once(Interp *in)
 {
-    bool may = machine_spend(in->machine, in->depth < DEEPEST_EVALUATION ? 1 : SIZE_MAX);
+    bool may = machine_spend(in->machine, in->depth < LIMIT_EVALUATION_DEPTH ? 1 : SIZE_MAX);
     in->depth += may;
     return may;
 }

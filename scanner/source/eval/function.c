@@ -5,13 +5,16 @@
  *
  *   - it is handed a store, unless that same store has been handed to it before to no effect;
  *   - the function is small, as getters and wrappers of path joins are;
- *   - it fills a store with what it is given;
+ *   - it fills a store with what it is given, or hands a store to what it is given;
  *   - it gives a store, since the arguments may say which; or
  *   - it touches a store and is handed a harness's name.
+ *
+ * A call that is handed a store and cannot be followed is a loss (model/loss.h).
  */
 #include "scanner/source/eval/function.h"
 
 #include "scanner/base/limits.h"
+#include "scanner/model/loss.h"
 #include "scanner/model/relevance.h"
 #include "scanner/source/eval/expression.h"
 #include "scanner/source/eval/link.h"
@@ -19,25 +22,16 @@
 #include "scanner/source/eval/pattern.h"
 #include "scanner/source/eval/scope.h"
 #include "scanner/source/eval/statement.h"
+#include "scanner/source/eval/token.h"
 
-enum {
-    SMALL_STEPS = 80,
-    DEEPEST_SUMMARY = 600, /* of evaluation; a summary that is put off is made later, on its own */
-    MOST_RECURSION = 4,    /* enough to walk down to any store from the home */
-    WORD_CALL_DEPTH = 3,
-    DEEPEST_PART = 4,
-    LONGEST_INLINE = 200,
-    HASH_FACTOR = 31,
-    SHARES = 12,
-    RESERVE_PER_BYTE = 6,
-};
+enum { LONGEST_INLINE = 200, HASH_FACTOR = 31 };
 
 /* No more than a share of what is left, so that one tangle cannot starve the rest of its file. */
 void allow_following(Interp *in, size_t steps)
 {
     size_t left = in->machine->steps_left;
-    size_t reserve = RESERVE_PER_BYTE * in->entry->tree->source->text.len;
-    size_t share = left > reserve ? (left - reserve) / SHARES : 0;
+    size_t reserve = LIMIT_RESERVE_PER_BYTE * in->entry->tree->source->text.len;
+    size_t share = left > reserve ? (left - reserve) / LIMIT_SHARES : 0;
     in->stop_following = left - (share < steps ? share : steps);
 }
 
@@ -69,10 +63,10 @@ static const Value *take_rest(Interp *in, ArgumentList arguments, size_t *next)
 static const Value *pass_within(Interp *in, const Value *value, int depth)
 {
     VALUE_EACH (item, value->kind == VALUE_CHOICE ? value : NULL)
-        if (is_plain_record(item) && depth < DEEPEST_PART)
+        if (is_plain_record(item) && depth < LIMIT_PASSED_DEPTH)
             pass_within(in, item, depth ? depth : 1);
     bool has_parts = value->kind == VALUE_LIST || is_plain_record(value);
-    bool opens = has_parts && depth < DEEPEST_PART &&
+    bool opens = has_parts && depth < LIMIT_PASSED_DEPTH &&
                  (depth ? world_bytes_in(in->machine, value) != NULL
                         : relevance_of(in->machine, value) == RELEVANCE_STORE);
     if (!opens)
@@ -192,9 +186,9 @@ static bool is_inline(const Function *function, Place site)
            node->end <= site.end && site.end - site.start < LONGEST_INLINE;
 }
 
-/* `alone`: for its summary, with nothing known of its arguments. */
+/* Without a signature it runs for its summary, with nothing known of its arguments. */
 static const Value *run(Interp *in, Function *function, const Value *self, ArgumentList arguments,
-                        bool alone)
+                        Str signature)
 {
     const Node *node = function->node;
     Scope *scope = scope_new(in, function->scope, SCOPE_OF_FUNCTION);
@@ -205,18 +199,23 @@ static const Value *run(Interp *in, Function *function, const Value *self, Argum
     Flow flow = in->flow;
     in->activation = &activation;
     in->flow = FLOW_ON;
-    function->active++;
+    VEC_PUSH(in->arena, &function->active, signature);
     function->was_run = true;
 
-    bind_parameters(in, scope, node, arguments, alone);
+    bind_parameters(in, scope, node, arguments, !signature.ptr);
     in->place = site;
     const Value *last =
         is_inline(function, site) ? evaluate(in, scope, node->b) : execute(in, scope, node->b);
     if (in->flow != FLOW_LEFT)
         activation.returned = value_either(in->machine, activation.returned,
                                            node->flags & NODE_YIELDS_LAST ? last : nil_value());
+    if (in->flow != FLOW_LEFT)
+        token_note_return(in);
+    in->machine->absent = absence_in_either(
+        in->arena, activation.has_absent ? activation.absent : in->machine->absent,
+        activation.absent_after_tests);
 
-    function->active--;
+    function->active.len--;
     in->activation = outer;
     in->flow = flow;
     if (activation.yielded.len && (node->flags & NODE_FIXTURE))
@@ -232,26 +231,30 @@ static const Value *run(Interp *in, Function *function, const Value *self, Argum
 void summarise(Interp *in, Function *function)
 {
     Machine *machine = in->machine;
-    if (function->result || function->active || in->depth > DEEPEST_SUMMARY)
+    if (function->result || function->active.len || in->depth > LIMIT_SUMMARY_DEPTH)
         return;
     const Frame *frame = machine->frame;
+    const Absence *absent = machine->absent;
+    Counts before = in->counts;
     size_t steps = machine->steps_left;
-    size_t touches = in->counts.traced;
-    size_t blind_writes = in->counts.filled;
     size_t summary_steps = in->summary_steps;
     unsigned loop_depth = in->loop_depth;
     in->loop_depth = 0;
     machine->frame = NULL;
     machine_enter(machine, (Place){0});
-    function->result = run(in, function, NULL, (ArgumentList){0}, true);
+    function->result = run(in, function, NULL, (ArgumentList){0}, (Str){0});
+    function->absent = machine->absent;
+    function->touches_store = in->counts.traced != before.traced;
+    function->fills_store = in->counts.filled != before.filled;
+    function->hands_out_store = in->counts.handed != before.handed && function->node->a;
     machine->frame = frame;
+    machine->absent = absent;
     in->loop_depth = loop_depth;
-    function->touches_store = in->counts.traced != touches;
-    function->fills_store = in->counts.filled != blind_writes;
-    in->counts.filled = blind_writes;
+    in->counts.filled = before.filled;
+    in->counts.handed = before.handed;
     /* The summaries made on the way are paid for once, and not by each call of this one. */
     size_t spent = steps - machine->steps_left;
-    function->is_small = spent - (in->summary_steps - summary_steps) <= SMALL_STEPS;
+    function->is_small = spent - (in->summary_steps - summary_steps) <= LIMIT_SMALL_FUNCTION;
     in->summary_steps = summary_steps + spent;
 }
 
@@ -275,24 +278,6 @@ static bool captures_bytes(Interp *in, const Value *value)
     return false;
 }
 
-static uint64_t traced_hash(Interp *in, const Value *value, int depth)
-{
-    uint64_t hash = 0;
-    if (depth > DEEPEST_PART || !machine_spend(in->machine, depth > 1))
-        return hash;
-    VALUE_EACH (item, value) {
-        const Object *object = item->kind == VALUE_NATIVE ? item->native : NULL;
-        if (item->kind == VALUE_TEXT && (item->trace || world_is_some_content(item)))
-            hash += str_hash(item->text);
-        else if (object && object->kind == OBJECT_FUNCTION)
-            hash += object->function->node->start + 1;
-        else if (object && object->value)
-            hash += object->kind + traced_hash(in, object->value, depth + 1);
-        for (size_t i = 0; i < value_part_count(item); i++)
-            hash = hash * HASH_FACTOR + traced_hash(in, value_part(item, i), depth + 1);
-    }
-    return hash;
-}
 static Relevance relevance_of_call(Interp *in, const Function *function, const Value *self,
                                    ArgumentList arguments)
 {
@@ -308,30 +293,47 @@ static Relevance relevance_of_call(Interp *in, const Function *function, const V
     return most;
 }
 
-static bool is_worth_following(Interp *in, Function *function, const Value *self,
-                               ArgumentList arguments, Relevance relevance, Str signature)
+static bool has_time(const Interp *in)
 {
-    const Node *node = function->node;
-    /* Nor may it starve the statements after it. */
-    if (relevance == RELEVANCE_STORE && in->machine->steps_left <= in->stop_following &&
-        (!in->machine->frame || in->machine->frame->depth == 1))
-        allow_following(in, LIMIT_STEPS_PER_ENTRY / 4);
-    bool has_time = in->machine->steps_left > in->stop_following;
-    if (relevance == RELEVANCE_STORE && map_get(&function->fruitless, signature))
+    return in->machine->steps_left > in->stop_following;
+}
+
+static bool is_handed_a_holder(ArgumentList arguments)
+{
+    for (size_t i = 0; i < arguments.len; i++) {
+        const Value *value = value_alternative(arguments.items[i].value, 0);
+        if (value->kind == VALUE_LIST || value->kind == VALUE_RECORD ||
+            object_of(value, OBJECT_FUNCTION))
+            return true;
+    }
+    return false;
+}
+
+/* Nothing else will run such a closure with its arguments, or read its result. */
+static bool is_unrun_closure(const Function *function)
+{
+    return function->node->text.len == 0 && !function->was_run &&
+           function->scope->kind < SCOPE_OF_CLASS;
+}
+
+/* Of a call that is handed no store. */
+static bool is_worth_following(Interp *in, Function *function, const Value *self,
+                               ArgumentList arguments, Relevance relevance)
+{
+    unsigned depth = in->machine->frame ? in->machine->frame->depth : 0;
+    if (function->active.len)
         return false;
-    if (function->active)
-        return has_time && relevance == RELEVANCE_STORE && function->active < MOST_RECURSION;
-    if ((node->text.len == 0 && !function->was_run && function->scope->kind < SCOPE_OF_CLASS) ||
-        (has_time && relevance == RELEVANCE_STORE))
+    if (is_unrun_closure(function))
         return true;
-    if (has_time || function->scope->module == in->entry)
+    if (has_time(in) || function->scope->module == in->entry)
         summarise(in, function);
-    if (!function->result || !has_time)
+    if (!function->result || !has_time(in) || depth >= LIMIT_PLAIN_CALL_DEPTH)
         return false;
-    bool is_shallow = !in->machine->frame || in->machine->frame->depth <= WORD_CALL_DEPTH;
+    bool is_shallow = depth <= LIMIT_WORD_CALL_DEPTH;
     bool has_inputs = arguments.len || self || function->scope->kind < SCOPE_OF_CLASS;
     return (function->is_small && has_inputs) ||
            (function->fills_store && arguments.len && is_shallow) ||
+           (function->hands_out_store && is_handed_a_holder(arguments)) ||
            (function->touches_store &&
             ((relevance != RELEVANCE_NONE && is_shallow) ||
              (has_inputs && relevance_of(in->machine, function->result) != RELEVANCE_NONE)));
@@ -349,40 +351,107 @@ static const Value *named_result(Interp *in, const Function *function, const Val
                : result;
 }
 
-/* Equal for calls that are handed the same stores, whatever else they are handed. */
+/* What an argument adds to a signature besides its stores: all that could decide their fate. */
+static uint64_t role_of(const Value *value)
+{
+    uint64_t hash = truth_of(value) + 4U * world_is_some_content(value);
+    VALUE_EACH (item, value) {
+        const Object *object = item->kind == VALUE_NATIVE ? item->native : NULL;
+        if (object && object->kind == OBJECT_FUNCTION)
+            hash += object->function->node->start + 1;
+        else if (object && object->value)
+            hash += object->kind;
+    }
+    return hash;
+}
+
+static uint64_t hash_with(Interp *in, uint64_t hash, const Value *value)
+{
+    hash = hash * HASH_FACTOR + stores_hash(in, value) + role_of(value);
+    for (size_t i = 0; value && i < value_part_count(value) && i < LIMIT_PLAIN_ITEMS; i++)
+        hash = hash * HASH_FACTOR + role_of(value_part(value, i)) + !value_part(value, i)->trace;
+    return hash;
+}
+
+/* Equal for calls that are handed the same stores, flags and callbacks in the same places. */
 static Str signature_of(Interp *in, const Value *self, ArgumentList arguments)
 {
     uint64_t *hash = NEW(in->arena, uint64_t);
-    *hash = self ? traced_hash(in, self, 0) : 0;
+    *hash = hash_with(in, 0, self);
     for (size_t i = 0; i < arguments.len; i++)
-        *hash = *hash * HASH_FACTOR + traced_hash(in, arguments.items[i].value, 0);
+        *hash = hash_with(in, *hash + str_hash(arguments.items[i].label), arguments.items[i].value);
     return (Str){(const char *)hash, sizeof *hash};
+}
+
+static const Value *use_summary(Interp *in, const Function *function)
+{
+    in->counts.traced += function->touches_store;
+    in->machine->absent = absence_in_either(in->arena, in->machine->absent, function->absent);
+    return function->result ? function->result : value_unknown();
+}
+
+/* NULL if too many calls are in progress. */
+static const Value *follow(Interp *in, Function *function, const Value *self,
+                           ArgumentList arguments, Str signature)
+{
+    if (!machine_enter(in->machine, in->place))
+        return NULL;
+    const Value *result = run(in, function, self, arguments, signature);
+    machine_leave(in->machine);
+    return result;
+}
+
+static const Value *give_up(Interp *in, const Function *function, const Value *self,
+                            ArgumentList arguments, LossCause cause)
+{
+    if (self)
+        machine_lose(in->machine, cause, self, in->place);
+    for (size_t i = 0; i < arguments.len; i++)
+        machine_lose(in->machine, cause, arguments.items[i].value, in->place);
+    return use_summary(in, function);
+}
+
+static const Value *call_with_store(Interp *in, Function *function, const Value *self,
+                                    ArgumentList arguments)
+{
+    Str signature = signature_of(in, self, arguments);
+    const Value *result = map_get(&function->idle_calls, signature);
+    if (result)
+        return result;
+    for (size_t i = 0; i < function->active.len; i++)
+        if (str_eq(function->active.items[i], signature))
+            return use_summary(in, function);
+    if (function->active.len >= LIMIT_RECURSION)
+        return give_up(in, function, self, arguments, LOSS_CALL_DEPTH);
+    /* One tangle must not starve the statements after it. */
+    if (!has_time(in) && (!in->machine->frame || in->machine->frame->depth == 1))
+        allow_following(in, LIMIT_STEPS_PER_ENTRY / 4);
+    if (!has_time(in) && !is_unrun_closure(function))
+        return give_up(in, function, self, arguments, LOSS_STEPS);
+
+    size_t kept = in->counts.kept;
+    const Absence *absent = in->machine->absent;
+    result = follow(in, function, self, arguments, signature);
+    if (!result)
+        return give_up(in, function, self, arguments, LOSS_CALL_DEPTH);
+    if (in->counts.kept == kept && in->machine->absent == absent && has_time(in) &&
+        relevance_of(in->machine, result) == RELEVANCE_NONE)
+        map_put(in->arena, &function->idle_calls, signature,
+                result->kind == VALUE_NATIVE || value_is_unknown(result) ? result
+                                                                         : value_unknown());
+    return result;
 }
 
 const Value *call_function(Interp *in, Function *function, const Value *self,
                            ArgumentList arguments)
 {
     Relevance relevance = relevance_of_call(in, function, self, arguments);
-    Str signature = relevance == RELEVANCE_STORE ? signature_of(in, self, arguments) : S("");
-    if (!is_worth_following(in, function, self, arguments, relevance, signature) ||
-        !machine_enter(in->machine, in->place)) {
-        in->counts.traced += function->touches_store;
-        const Value *earlier = map_get(&function->fruitless, signature);
-        return named_result(in, function,
-                            earlier            ? earlier
-                            : function->result ? function->result
-                                               : value_unknown());
-    }
-    size_t fruits = in->counts.kept;
-    const Value *result = run(in, function, self, arguments, false);
-    machine_leave(in->machine);
-    if (signature.len && in->counts.kept == fruits &&
-        in->machine->steps_left > in->stop_following &&
-        relevance_of(in->machine, result) == RELEVANCE_NONE)
-        map_put(in->arena, &function->fruitless, signature,
-                result->kind == VALUE_NATIVE || value_is_unknown(result) ? result
-                                                                         : value_unknown());
-    return named_result(in, function, result);
+    const Value *result = NULL;
+    if (relevance == RELEVANCE_STORE)
+        result = call_with_store(in, function, self, arguments);
+    else if (is_worth_following(in, function, self, arguments, relevance))
+        result = follow(in, function, self, arguments, S(""));
+    return named_result(in, function, result ? result : use_summary(in, function));
 }
 
 Str constructor_name(const Scope *scope)
@@ -413,6 +482,7 @@ const Value *construct(Interp *in, Class *class, ArgumentList arguments)
         if (object_of(constructor, OBJECT_FUNCTION))
             call_function(in, object_of(constructor, OBJECT_FUNCTION)->function, instance,
                           arguments);
+    token_note_tags(in, arguments);
     /* Without a constructor, the arguments are the fields. */
     for (size_t i = 0; !constructors && i < arguments.len; i++) {
         Str name = arguments.items[i].label;

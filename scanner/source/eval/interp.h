@@ -2,7 +2,7 @@
  *
  * The evaluator runs a tree much as the language would, on values that may be unknown. Both arms
  * of an undecided branch run, and their bindings are joined. A loop runs once per known item.
- * Every function also runs once on its own, with unknown arguments, which gives its summary; a
+ * A function also runs on its own, with unknown arguments, which gives its summary (bodies.h). A
  * call runs it again only if that could tell us more about a store (function.c). */
 #ifndef TAMA_SOURCE_EVAL_INTERP_H
 #define TAMA_SOURCE_EVAL_INTERP_H
@@ -16,6 +16,7 @@ typedef struct Scope Scope;
 typedef struct Binding Binding;
 typedef struct Function Function;
 typedef struct Class Class;
+typedef struct Bodies Bodies;
 typedef VEC(const Node *) NodeList;
 
 typedef enum {
@@ -29,6 +30,12 @@ typedef enum {
 typedef struct {
     const Value *returned; /* NULL until something is */
     ValueList yielded;
+
+    /* See token.h. */
+    unsigned token_tests;              /* branches in progress that ask whether there is a token */
+    const Absence *absent_after_tests; /* at any return within one */
+    const Absence *absent;             /* at every other return */
+    bool has_absent;                   /* there has been such a return */
 } Activation;
 
 typedef struct {
@@ -43,7 +50,14 @@ typedef struct {
     size_t traced; /* values with a trace that were met */
     size_t kept;   /* those that reached an effect, or were put in a list, a record or a global */
     size_t filled; /* unknowns that were written onto a store */
+    size_t
+        handed; /* stores that were given to an unknown that is not imported, as a parameter is */
 } Counts;
+
+/* A constant that was put in one record with a store's bytes, and may say where they came from. */
+typedef struct {
+    const Value *constant, *bytes;
+} Tag;
 
 typedef struct {
     Machine *machine;
@@ -70,13 +84,17 @@ typedef struct {
     Counts counts;
     size_t stop_following; /* at this many steps left, calls make do with summaries */
     size_t summary_steps;  /* spent on summaries so far */
-    bool seeks_origins;    /* every call is sought in other files, to learn what fills a store */
-    VEC(Function *) functions; /* the entry's, to be run on their own */
+
+    /* For bodies.c. */
+    Bodies *bodies;
+    bool seeks_origins; /* every call is sought in other files, to learn what fills a store */
+    bool learned;       /* something that any function may depend on, so all run again */
+
+    VEC(Tag) tags; /* for token.c */
 
     /* For link.c. */
     Map fields;      /* "Class.field", or a distinctive "field" -> the stores that it may hold */
     Map field_names; /* the set of those fields alone */
-    bool learned;    /* a field or a global has gained a store since functions were last run */
 } Interp;
 
 #endif

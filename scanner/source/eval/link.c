@@ -64,7 +64,6 @@ static const Value *store_paths_in(Interp *in, const Value *value)
 void remember_field(Interp *in, Str key, Str name, const Value *value)
 {
     void **slot = map_slot(in->arena, &in->fields, key);
-    in->learned |= !*slot;
     *slot = (void *)value_either(in->machine, *slot, value);
     map_add(in->arena, &in->field_names, name);
 }

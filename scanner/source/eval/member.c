@@ -289,6 +289,7 @@ void store_member(Interp *in, const Value *object, Str name, const Value *value)
         if (item->kind == VALUE_LIST &&
             (item->list->len == 0 || item->list->items[item->list->len - 1] != value))
             VEC_PUSH(in->arena, item->list, value);
+        in->counts.handed += symbol && value->trace;
         if (symbol && !is_environment(in, item))
             learn_field(in, symbol->symbol->type ? symbol->symbol->type->text : S(""), name, value);
         if (item->kind != VALUE_RECORD)

@@ -7,8 +7,6 @@
 #include "scanner/source/eval/member.h"
 #include "scanner/source/library/knowledge.h"
 
-enum { WIDEST_ROW = 8, FEW_ALTERNATIVES = 3 };
-
 const char tuple_type, command_type;
 
 const Value *object_new(Interp *in, Object object)
@@ -189,8 +187,8 @@ size_t text_weight(const Value *text)
 /* Text that is built up in branches doubles its alternatives with each, so they are thinned. */
 const Value *concat(Interp *in, const Value *a, const Value *b)
 {
-    a = value_thinned(in->machine, as_text(in, a), FEW_ALTERNATIVES);
-    b = value_thinned(in->machine, as_text(in, b), FEW_ALTERNATIVES);
+    a = value_thinned(in->machine, as_text(in, a), LIMIT_PLAIN_TEXTS);
+    b = value_thinned(in->machine, as_text(in, b), LIMIT_PLAIN_TEXTS);
     size_t pairs = (a->kind == VALUE_CHOICE ? a->choice.len : 1) *
                    (b->kind == VALUE_CHOICE ? b->choice.len : 1);
     return machine_spend(in->machine, pairs + 1) ? value_concat(in->machine, a, b)
@@ -215,14 +213,26 @@ const Value *joined(Interp *in, const Value *list, const Value *separator)
     return concat_all(in, items.items, items.len);
 }
 
+/* Lists that are extended with each other double in length. A long one takes only what bears on
+ * a store, and one unknown for all the rest. */
+void push_items(Interp *in, ValueList *list, ValueList items)
+{
+    for (size_t i = 0; i < items.len; i++) {
+        const Value *item = items.items[i];
+        if (list->len < LIMIT_PLAIN_ITEMS || relevance_of(in->machine, item) != RELEVANCE_NONE)
+            VEC_PUSH(in->arena, list, item);
+        else if (list->items[list->len - 1] != value_unknown())
+            VEC_PUSH(in->arena, list, value_unknown());
+    }
+}
+
 const Value *added(Interp *in, const Value *a, const Value *b)
 {
     if (value_alternative(a, 0)->kind != VALUE_LIST && b->kind != VALUE_LIST)
         return concat(in, a, b);
     ValueList items = items_of(in, a);
     ValueList more = b->kind == VALUE_TEXT ? (ValueList){.items = &b, .len = 1} : items_of(in, b);
-    for (size_t i = 0; i < more.len; i++)
-        VEC_PUSH(in->arena, &items, more.items[i]);
+    push_items(in, &items, more);
     run_shell_in_list(in, items);
     return value_list(in->arena, items);
 }
@@ -247,7 +257,7 @@ static const Value *beside(Interp *in, const Value *cell, const Step *trace)
 const Value *as_row(Interp *in, const Value *item)
 {
     const Step *trace = NULL;
-    size_t count = value_part_count(item) <= WIDEST_ROW ? value_part_count(item) : 0;
+    size_t count = value_part_count(item) <= LIMIT_ROW ? value_part_count(item) : 0;
     for (size_t i = 0; i < count && !trace; i++)
         if (value_part(item, i)->trace &&
             relevance_of(in->machine, value_part(item, i)) == RELEVANCE_STORE)
@@ -265,6 +275,22 @@ const Value *as_row(Interp *in, const Value *item)
                     cell);
     }
     return row;
+}
+
+static bool add_hash(const Value *text, void *hash)
+{
+    *(uint64_t *)hash +=
+        str_hash(
+            str_skip(text->text, text->text.len > LIMIT_PATH ? text->text.len - LIMIT_PATH : 0)) |
+        1;
+    return true;
+}
+
+uint64_t stores_hash(Interp *in, const Value *value)
+{
+    uint64_t hash = 0;
+    relevance_search(in->machine, value, add_hash, &hash);
+    return hash;
 }
 
 void emit(Interp *in, Effect effect)

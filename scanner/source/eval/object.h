@@ -7,16 +7,23 @@
 struct Function {
     const Node *node;
     Scope *scope;
-    unsigned active; /* calls of it in progress */
     bool was_run;
 
     /* Its summary: what one run with unknown arguments gave. */
     const Value *result;
+    const Absence *absent;
     bool touches_store;
-    bool fills_store; /* with something unknown, such as its argument */
+    bool fills_store;     /* with something unknown, such as its argument */
+    bool hands_out_store; /* to a callback, or into a list or a record that it is given */
     bool is_small;
 
-    Map fruitless; /* signature of the stores that it did nothing with -> what it returned */
+    VEC(Str) active; /* the signatures of its calls in progress */
+    Map idle_calls;  /* signature -> result, of the calls that did nothing with their stores */
+
+    /* For bodies.c. */
+    unsigned round; /* in which it was last summarised; 0 if none has seen to it */
+    unsigned walk;  /* the last that met it */
+    bool was_run_again;
 };
 
 struct Class {
@@ -140,6 +147,8 @@ const Value *joined(Interp *in, const Value *list, const Value *separator);
 const Value *added(Interp *in, const Value *a, const Value *b); /* texts, or lists */
 const Value *subtracted(Interp *in, const Value *list, const Value *unwanted);
 
-const Value *as_row(Interp *in, const Value *item); /* for a loop's body to look at */
+uint64_t stores_hash(Interp *in, const Value *value); /* of the traced texts in it; 0 for none */
+void push_items(Interp *in, ValueList *list, ValueList items); /* a long list keeps only stores */
+const Value *as_row(Interp *in, const Value *item);            /* for a loop's body to look at */
 
 #endif

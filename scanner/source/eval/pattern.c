@@ -6,7 +6,7 @@
 #include "scanner/source/eval/expression.h"
 #include "scanner/source/eval/member.h"
 #include "scanner/source/eval/scope.h"
-#include "scanner/source/eval/strip.h"
+#include "scanner/source/eval/token.h"
 
 static void bind_name(Interp *in, Scope *scope, Str name, const Value *value, bool declares)
 {
@@ -87,7 +87,7 @@ static void bind_member(Interp *in, Scope *scope, const Node *target, const Valu
     const Value *object = evaluate(in, scope, target->a);
     if (target->kind == NODE_INDEX && !value_is_known(evaluate(in, scope, target->b), &name))
         name = S("");
-    strip_on_assignment(in, object, name, value);
+    token_note_assignment(in, object, name, value);
     store_member(in, object, name, bind_field(in, name, value, in->place));
 }
 

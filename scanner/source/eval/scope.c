@@ -5,6 +5,7 @@
  * values that the arms left it. The cost is that of the assignments, however many names exist. */
 #include "scanner/source/eval/scope.h"
 
+#include "scanner/model/relevance.h"
 #include "scanner/source/eval/member.h"
 #include "scanner/source/eval/object.h"
 #include "scanner/source/eval/statement.h"
@@ -31,6 +32,14 @@ Binding *scope_binding(Interp *in, Scope *scope, Str name)
         *slot = binding;
     }
     return *slot;
+}
+
+const Binding *scope_find(const Scope *scope, Str name)
+{
+    const Binding *binding = NULL;
+    for (; scope && !binding; scope = scope->parent)
+        binding = map_get(&scope->names, name);
+    return binding;
 }
 
 /* Evaluated aside from whatever is in progress, which is only what happened to ask first. */
@@ -170,7 +179,7 @@ void scope_assign(Interp *in, Scope *scope, Str name, const Value *value, bool d
         store_member(in, scope_self(in, scope), name, value);
         return;
     }
-    in->learned |= is_outer && binding->scope->kind == SCOPE_OF_MODULE && value->trace;
+    in->counts.kept += is_outer && relevance_of(in->machine, value);
     /* A function may run at any time, or never, so it only adds to a module's variable. */
     if (is_outer && binding->scope->kind == SCOPE_OF_MODULE && dialect_in(scope)->runs_from_main)
         value = value_either(in->machine, binding->value, value);
@@ -187,7 +196,10 @@ void scope_share(Interp *in, Scope *scope, Str name)
 
 Branch branch_begin(const Interp *in)
 {
-    return (Branch){.undo_mark = in->undo.len, .outer_arm = in->arm, .dead_flow = FLOW_LEFT};
+    return (Branch){.undo_mark = in->undo.len,
+                    .outer_arm = in->arm,
+                    .dead_flow = FLOW_LEFT,
+                    .absent_before = in->machine->absent};
 }
 
 void arm_begin(Interp *in)
@@ -195,8 +207,23 @@ void arm_begin(Interp *in)
     in->arm = ++in->arms;
 }
 
+static void join_absent(Interp *in, Branch *branch)
+{
+    const Absence *absent = in->machine->absent;
+    in->machine->absent = branch->absent_before;
+    if (in->flow == FLOW_LEFT)
+        return;
+    if (branch->has_absent_after)
+        absent = branch->needs_every_arm
+                     ? absence_in_both(in->arena, branch->absent_after, absent)
+                     : absence_in_either(in->arena, branch->absent_after, absent);
+    branch->absent_after = absent;
+    branch->has_absent_after = true;
+}
+
 void arm_end(Interp *in, Branch *branch)
 {
+    join_absent(in, branch);
     size_t stamp = ++in->stamps;
     while (in->undo.len > branch->undo_mark) {
         Assignment undone = in->undo.items[--in->undo.len];
@@ -246,5 +273,8 @@ void branch_end(Interp *in, Branch *branch)
             value_either(in->machine, may_be_unchanged ? joined.binding->value : NULL,
                          joined.value));
     }
+    if (branch->has_absent_after)
+        in->machine->absent = branch->absent_after;
+    in->activation->token_tests -= branch->tests_token;
     in->flow = branch->live_arms ? FLOW_ON : branch->dead_flow;
 }

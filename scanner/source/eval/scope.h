@@ -8,7 +8,8 @@ struct Module {
     const Tree *tree;
     Scope *scope;
     NodeList wildcards; /* imports of everything in another module */
-    Map methods;        /* the set of the names of its classes' methods */
+    VEC(Class *) classes;
+    Map methods; /* the set of the names of its classes' methods */
 };
 
 struct Binding {
@@ -36,6 +37,12 @@ typedef struct {
     AssignmentList changes;
     size_t live_arms;
     Flow dead_flow;
+
+    /* See token.h. */
+    const Absence *absent_before, *absent_after;
+    bool has_absent_after;
+    bool tests_token;     /* its test looks at a store's bytes */
+    bool needs_every_arm; /* to take a token out; otherwise one is enough */
 } Branch;
 
 static inline const Dialect *dialect_in(const Scope *scope)
@@ -50,6 +57,7 @@ static inline Place place_of(const Scope *scope, const Node *node)
 
 Scope *scope_new(Interp *in, Scope *parent, ScopeKind kind);
 Binding *scope_binding(Interp *in, Scope *scope, Str name); /* its own, made if need be */
+const Binding *scope_find(const Scope *scope, Str name);    /* the nearest, or NULL */
 const Value *binding_value(Interp *in, Binding *binding);
 const Value *scope_lookup(Interp *in, Scope *scope, Str name);
 const Value *scope_self(Interp *in, Scope *scope); /* NULL outside a class */

@@ -1,24 +1,36 @@
 /* Blocks, branches, loops and jumps. Each has a value, as in the languages where it does. */
 #include "scanner/source/eval/statement.h"
 
+#include "scanner/base/limits.h"
 #include "scanner/model/relevance.h"
 #include "scanner/source/eval/declare.h"
 #include "scanner/source/eval/expression.h"
 #include "scanner/source/eval/object.h"
 #include "scanner/source/eval/pattern.h"
+#include "scanner/source/eval/token.h"
 #include "scanner/source/library/knowledge.h"
 
-enum { MOST_PLAIN_ITERATIONS = 48, MOST_UNROLLED_DEPTH = 3 };
+void execute_class_body(Interp *in, const Value *value, const Node *node)
+{
+    const Object *object = object_of(value, OBJECT_CLASS);
+    Scope *scope = object ? object->class->scope : NULL;
+    if (!scope || scope->module != in->entry)
+        return;
+    NODE_EACH (member, node->b) {
+        bool is_field = member->kind == NODE_BIND && member->a->kind == NODE_NAME;
+        if (is_field && member->b)
+            binding_value(in, scope_binding(in, scope, member->a->text));
+        else if (!is_field)
+            execute(in, scope, member);
+        in->flow = FLOW_ON;
+    }
+}
 
 static const Value *execute_definition(Interp *in, Scope *scope, const Node *node)
 {
-    if (node->kind == NODE_CLASS && dialect_in(scope)->class_bodies_run) {
-        /* Its body may call things, with blocks; its definitions are already made. */
-        const Object *class = object_of(scope_lookup(in, scope, node->text), OBJECT_CLASS);
-        NODE_EACH (member, class ? node->b : NULL)
-            if (member->kind != NODE_BIND)
-                execute(in, class->class->scope, member);
-    }
+    const Binding *class = node->kind == NODE_CLASS ? scope_find(scope, node->text) : NULL;
+    if (class)
+        execute_class_body(in, class->value, node);
     if (node->kind == NODE_IMPORT && node->text.len == 0 && node->a && node->b &&
         dialect_in(scope)->has_exports)
         scope_assign(in, scope, node->b->text, scope_lookup(in, scope, node->a->text), true);
@@ -95,12 +107,16 @@ static const Value *execute_if(Interp *in, Scope *scope, const Node *node)
     scope = inner_scope(in, scope, node);
     Truth truth = truth_of(evaluate_header(in, scope, node, node->a));
     Branch branch = branch_begin(in);
+    token_note_test(in, scope, node->a, &branch);
     const Value *value = NULL;
     for (;;) {
-        if (truth != TRUTH_NO)
+        if (truth != TRUTH_NO) {
+            token_assume(in, scope, node->a, true);
             value = run_arm(in, scope, node->b, &branch, value);
+        }
         if (truth == TRUTH_YES)
             break;
+        token_assume(in, scope, node->a, false);
         node = node->c;
         if (!node || node->kind != NODE_IF) {
             value = run_arm(in, scope, node, &branch, value);
@@ -108,6 +124,7 @@ static const Value *execute_if(Interp *in, Scope *scope, const Node *node)
         }
         truth = truth_of(execute(in, scope, node->a));
         branch.undo_mark = in->undo.len;
+        branch.absent_before = in->machine->absent;
     }
     return join_arms(in, &branch, value);
 }
@@ -124,31 +141,66 @@ static Truth match_arm(Interp *in, Scope *scope, const Node *arm, const Value *s
     return truth_and(truth, guard);
 }
 
+/* Whether the arm that has just run goes on into the next. */
+static bool falls_through(const Interp *in, const Scope *scope, const Node *body)
+{
+    const Node *last = body && body->kind == NODE_BLOCK ? body->a : NULL;
+    while (last && last->next)
+        last = last->next;
+    return in->flow == FLOW_ON &&
+           (dialect_in(scope)->cases_fall_through ||
+            (last && last->kind == NODE_NAME && str_is(last->text, "fallthrough")));
+}
+
+/* Runs an arm, and those that it falls into. */
+static const Value *run_case(Interp *in, Scope *scope, const Node *arm, Branch *branch,
+                             const Value *so_far)
+{
+    arm_begin(in);
+    const Value *value = evaluate(in, scope, arm->b);
+    for (; arm->next && falls_through(in, scope, arm->b); arm = arm->next)
+        value = evaluate(in, scope, arm->next->b);
+    if (in->flow == FLOW_BROKE && dialect_in(scope)->break_leaves_switch)
+        in->flow = FLOW_ON;
+    so_far = in->flow == FLOW_ON ? value_either(in->machine, so_far, value) : so_far;
+    arm_end(in, branch);
+    return so_far;
+}
+
+static bool is_only_a_label(const Scope *scope, const Node *arm)
+{
+    return dialect_in(scope)->cases_fall_through && arm->next && arm->b && !arm->b->a;
+}
+
 static const Value *execute_match(Interp *in, Scope *scope, const Node *match)
 {
     scope = inner_scope(in, scope, match);
     const Value *subject = match->a ? evaluate_header(in, scope, match, match->a) : NULL;
     Branch branch = branch_begin(in);
+    token_note_test(in, scope, match->a, &branch);
     const Value *value = NULL;
-    Truth taken = TRUTH_NO;
-    bool falls_through = false;
+    const Node *rest = NULL; /* `default` may stand anywhere, and is tried last */
+    Truth taken = TRUTH_NO, labels = TRUTH_NO;
     NODE_EACH (arm, match->b) {
         Scope *inner = inner_scope(in, scope, arm);
-        Truth truth = taken == TRUTH_YES ? TRUTH_NO : match_arm(in, inner, arm, subject);
+        bool is_default = !arm->a && !arm->c;
+        rest = is_default && !rest ? arm : rest;
+        if (!is_default && taken != TRUTH_YES)
+            labels = truth_or(labels, match_arm(in, inner, arm, subject));
         branch.undo_mark = in->undo.len;
-        taken = truth_or(taken, truth);
-        bool runs = truth != TRUTH_NO || falls_through;
-        falls_through = runs && dialect_in(scope)->cases_fall_through && !arm->b->a;
-        if (!runs || falls_through)
+        taken = truth_or(taken, labels);
+        if (labels == TRUTH_NO || is_only_a_label(scope, arm))
             continue;
-        arm_begin(in);
-        const Value *result = evaluate(in, inner, arm->b);
-        if (in->flow == FLOW_BROKE && dialect_in(scope)->break_leaves_switch)
-            in->flow = FLOW_ON; /* a `break` only leaves the switch */
-        value = in->flow == FLOW_ON ? value_either(in->machine, value, result) : value;
-        arm_end(in, &branch);
+        if (subject && arm->a && !arm->a->next && arm->a->kind == NODE_STRING)
+            token_assume_equal(in, subject, evaluate(in, scope, arm->a), true);
+        value = run_case(in, inner, arm, &branch, value);
+        labels = TRUTH_NO;
     }
-    if (match->c || (taken != TRUTH_YES && !(dialect_in(scope)->exhaustive_matches && match->b)))
+    if (rest && taken != TRUTH_YES)
+        value = run_case(in, inner_scope(in, scope, rest), rest, &branch, value);
+    bool may_match_none =
+        !rest && taken != TRUTH_YES && !(dialect_in(scope)->exhaustive_matches && match->b);
+    if (match->c || may_match_none)
         value = run_arm(in, scope, match->c, &branch, value);
     return join_arms(in, &branch, value);
 }
@@ -205,7 +257,7 @@ static void run_loop(Interp *in, Scope *scope, const Node *loop)
     const Value *collection = evaluate_header(in, scope, loop, loop->b);
     ValueList items = loop->a ? loop_items(in, scope, loop, collection) : (ValueList){0};
     /* The items that say nothing of stores can go through together, once there are many. */
-    size_t plain_left = in->loop_depth > MOST_UNROLLED_DEPTH ? 0 : MOST_PLAIN_ITERATIONS;
+    size_t plain_left = in->loop_depth > LIMIT_UNROLLED_LOOPS ? 0 : LIMIT_PLAIN_PASSES;
     const Value *others = items.len ? NULL : value_unknown();
     for (size_t i = 0; i < items.len && !in->machine->out_of_steps; i++) {
         if ((plain_left && in->machine->steps_left > in->stop_following) ||
@@ -260,6 +312,8 @@ static const Value *execute_jump(Interp *in, Scope *scope, const Node *node)
     if (node->kind == NODE_RETURN)
         activation->returned = value_either(in->machine, activation->returned,
                                             value_through(in->arena, value, in->place, NULL));
+    if (node->kind == NODE_RETURN)
+        token_note_return(in);
     Flow skip = str_is(node->text, "break") ? FLOW_BROKE : FLOW_CONTINUED;
     in->flow = node->kind == NODE_SKIP ? skip : FLOW_LEFT;
     return value;

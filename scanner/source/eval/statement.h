@@ -5,6 +5,7 @@
 #include "scanner/source/eval/scope.h"
 
 const Value *execute(Interp *in, Scope *scope, const Node *statement);
+void execute_class_body(Interp *in, const Value *value, const Node *node); /* once declared */
 const Value *evaluate_control(Interp *in, Scope *scope, const Node *node);
 
 #endif

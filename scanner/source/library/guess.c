@@ -1,5 +1,6 @@
 /* A call that nothing declares or defines. Its name and its arguments are all the evidence. */
 #include "scanner/model/commands.h"
+#include "scanner/source/eval/bodies.h"
 #include "scanner/source/eval/link.h"
 #include "scanner/source/eval/member.h"
 #include "scanner/source/library/library.h"
@@ -134,7 +135,8 @@ static void call_callbacks(Interp *in, const Invocation *call)
                           str_in(call->name, "then on use tap withCString");
     for (size_t i = 0; i < call->arguments.len; i++) {
         const Object *callback = object_of(call->arguments.items[i].value, OBJECT_FUNCTION);
-        if (callback && callback->function->node->text.len == 0)
+        if (callback && callback->function->node->text.len == 0 &&
+            (knows_receiver || body_may_matter(in, callback->function)))
             call_back(in, call->scope, call->arguments.items[i].value,
                       knows_receiver ? call->self : NULL, NULL);
     }

@@ -35,7 +35,7 @@ static const Value *do_encode(Interp *in, const Operands *op)
     const Invocation *call = op->call;
     const Value *bytes = call->self ? world_bytes_in(in->machine, call->self) : NULL;
     for (size_t i = 0; !bytes && i < call->arguments.len; i++)
-        bytes = world_bytes_in(in->machine, call->arguments.items[i].value);
+        bytes = world_bytes_anew(in->machine, call->arguments.items[i].value, in->place);
     if (!bytes &&
         (world_is_some_content(call->self) || world_is_some_content(argument_at(call, 0))))
         return world_some_content();

@@ -4,21 +4,6 @@
 #include "scanner/source/eval/compare.h"
 #include "scanner/source/library/methods.h"
 
-enum { MOST_PLAIN_ITEMS = 64 };
-
-/* Lists that are extended with each other double in length. A long one takes only what bears on
- * a store, and one unknown for all the rest. */
-static void push_all(Interp *in, ValueList *list, ValueList items)
-{
-    for (size_t i = 0; i < items.len; i++) {
-        if (list->len < MOST_PLAIN_ITEMS ||
-            relevance_of(in->machine, items.items[i]) == RELEVANCE_STORE)
-            VEC_PUSH(in->arena, list, items.items[i]);
-        else if (list->items[list->len - 1] != value_unknown())
-            VEC_PUSH(in->arena, list, value_unknown());
-    }
-}
-
 static const Value *fallback_of(Interp *in, const Operands *op, const Value *other)
 {
     bool is_lazy = other && (object_of(other, OBJECT_FUNCTION) || has_trait(op, CALL_LAZY));
@@ -63,7 +48,7 @@ const Value *list_map(Interp *in, const Operands *op)
         const Value *result =
             call_back(in, call->scope, callback, as_row(in, items.items[i]), NULL);
         if (flattens)
-            push_all(in, &mapped, items_of(in, result));
+            push_items(in, &mapped, items_of(in, result));
         else
             VEC_PUSH(in->arena, &mapped, result);
     }
@@ -180,7 +165,7 @@ const Value *list_push(Interp *in, const Operands *op)
         Argument argument = call->arguments.items[i];
         in->counts.kept += relevance_of(in->machine, argument.value) != RELEVANCE_NONE;
         if (extends)
-            push_all(in, self->list, items_of(in, argument.value));
+            push_items(in, self->list, items_of(in, argument.value));
         else
             VEC_PUSH(in->arena, self->list, argument.value);
     }

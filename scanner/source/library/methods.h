@@ -18,9 +18,6 @@ Doing optional_or, optional_then, list_map, list_filter, list_find, list_first, 
 Doing record_entries, record_get, record_dig, record_pick, record_set, record_take, record_update,
     record_merge;
 
-/* eval/strip.c */
-const Value *strip_by_call(Interp *in, const Invocation *call);
-
 static inline bool is_collection(const Value *value)
 {
     return value->kind == VALUE_LIST || is_plain_record(value) || enumeration_of(value);

@@ -3,6 +3,7 @@
 #include "scanner/model/relevance.h"
 #include "scanner/source/eval/member.h"
 #include "scanner/source/eval/pattern.h"
+#include "scanner/source/eval/token.h"
 #include "scanner/source/library/methods.h"
 
 enum { MOST_PLAIN_FIELDS = 4 };
@@ -57,7 +58,7 @@ const Value *record_pick(Interp *in, const Operands *op)
 
 const Value *record_take(Interp *in, const Operands *op)
 {
-    return strip_by_call(in, op->call);
+    return token_take_out(in, op->call);
 }
 
 static void set_field(Interp *in, const Value *record, const Value *key, const Value *value)

@@ -108,7 +108,6 @@ static const Dialect dialects[LANGUAGE_COUNT] = {
             .naming_calls = true,
             .methods_as_properties = true,
             .yield_calls_block = true,
-            .class_bodies_run = true,
             .slash_joins_paths = true,
             .plus_joins_paths = true,
             .shift_appends = true,

@@ -61,7 +61,6 @@ typedef struct {
 
     /* Types */
     const char *constructor; /* the name of a class's; may be NULL */
-    bool class_bodies_run;
     bool embeds_structs;     /* the fields of an embedded struct are the outer one's too */
     bool unit_structs;       /* a struct with no fields is its own instance */
     bool decodes_into_types; /* decoded JSON has the methods of a type that the call names */

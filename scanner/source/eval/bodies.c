@@ -1,0 +1,376 @@
+#include "scanner/source/eval/bodies.h"
+
+#include "scanner/base/limits.h"
+#include "scanner/source/eval/declare.h"
+#include "scanner/source/eval/function.h"
+#include "scanner/source/eval/link.h"
+#include "scanner/source/eval/scope.h"
+#include "scanner/source/eval/statement.h"
+
+typedef struct {
+    uint64_t stores; /* a hash of what the name leads to */
+    unsigned round;  /* functions that ran before this round saw something else in it */
+} LiveName;
+
+struct Bodies {
+    VEC(Function *) functions;
+    Map noted;      /* the set of their nodes */
+    bool skips;     /* those that cannot meet a store */
+    Map live;       /* name -> LiveName */
+    Map needed;     /* the set of the names in code that spells a store or a lead */
+    unsigned round; /* from 1; 0 while the statements run */
+    NodeList queue; /* of a walk */
+    unsigned walks;
+};
+
+/* ---- Walking a tree */
+
+static void walk_from(Interp *in, const Node *node)
+{
+    in->bodies->queue.len = 0;
+    in->bodies->walks++;
+    VEC_PUSH(in->arena, &in->bodies->queue, node);
+}
+
+/* Each node below the first, in no useful order; NULL at the end. */
+static const Node *walk_next(Interp *in)
+{
+    NodeList *queue = &in->bodies->queue;
+    if (queue->len == 0)
+        return NULL;
+    const Node *node = queue->items[--queue->len];
+    const Node *lists[] = {node->a, node->b, node->c};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        NODE_EACH (child, lists[i])
+            VEC_PUSH(in->arena, queue, child);
+    return node;
+}
+
+static bool has_name(const Node *node)
+{
+    return node->text.len && (node->kind == NODE_NAME || node->kind == NODE_MEMBER ||
+                              node->kind == NODE_PAIR || node->kind == NODE_STRING);
+}
+
+/* A sentence that names a harness and no path, as most messages do. */
+static bool is_message(const Catalog *catalog, Str text)
+{
+    size_t plain_words = 0;
+    Str rest = text;
+    for (Str word; plain_words < 2 && str_next(&rest, ' ', &word);)
+        plain_words += word.len && !catalog_mentions(catalog, word);
+    return plain_words == 2 && str_find_byte(text, '/') == NOT_FOUND &&
+           !locate_mentions_path(catalog, text);
+}
+
+static bool spells_store(const Interp *in, const Node *node)
+{
+    const Catalog *catalog = in->machine->catalog;
+    if (node->kind == NODE_STRING || node->kind == NODE_PAIR)
+        return catalog_mentions(catalog, node->text) && !is_message(catalog, node->text);
+    return is_upper(node->text.ptr[0]) && catalog_has_variable(catalog, node->text);
+}
+
+static bool starts_a_trace(const Interp *in, const Node *node)
+{
+    return has_name(node) && (is_lead(in, node->text) || spells_store(in, node));
+}
+
+/* ---- Names that code about a store depends on */
+
+static void note_needed_names(Interp *in, const Node *statements)
+{
+    NODE_EACH (statement, statements) {
+        if (statement->kind == NODE_CLASS) {
+            note_needed_names(in, statement->b);
+            continue;
+        }
+        const Node *node = NULL;
+        for (walk_from(in, statement); (node = walk_next(in)) && !starts_a_trace(in, node);)
+            continue;
+        if (!node)
+            continue;
+        for (walk_from(in, statement); (node = walk_next(in));)
+            if (node->kind == NODE_NAME || node->kind == NODE_MEMBER)
+                map_add(in->arena, &in->bodies->needed, node->text);
+    }
+}
+
+/* As `self.home = ...` does, which another method may join with a store's name. */
+static bool sets_needed_name(const Interp *in, const Scope *scope, const Node *node)
+{
+    if (node->kind != NODE_BIND || !node->b || !node->a || (node->flags & NODE_DECLARES))
+        return false;
+    const Node *target = node->a;
+    if (target->kind == NODE_NAME)
+        return map_get(&in->bodies->needed, target->text) && scope_find(scope, target->text);
+    return target->kind == NODE_MEMBER && target->a->kind == NODE_NAME &&
+           map_get(&in->bodies->needed, target->text) &&
+           (scope->class || scope_find(scope, target->a->text));
+}
+
+/* ---- Live names */
+
+static uint64_t stores_from_function(Interp *in, const Function *function)
+{
+    return stores_hash(in, function->result) + function->fills_store + function->hands_out_store;
+}
+
+static uint64_t stores_behind(Interp *in, const Value *value, bool opens_tables)
+{
+    uint64_t hash = opens_tables ? stores_hash(in, value) : 0;
+    VALUE_EACH (item, value) {
+        const Object *function = object_of(item, OBJECT_FUNCTION);
+        const Object *import = object_of(item, OBJECT_SYMBOL);
+        hash += function ? stores_from_function(in, function->function) : 0;
+        hash += import && import->symbol->is_free && is_lead(in, import->symbol->name);
+        for (size_t i = 0; opens_tables && i < value_part_count(item); i++)
+            hash += stores_behind(in, value_part(item, i), false);
+    }
+    return hash;
+}
+
+/* Things of one name are summed. Callers get a function's first summary whenever they need it, so
+ * that is news only to the bodies that have not run. */
+static void tally(Interp *in, Map *tallies, Str name, uint64_t stores, bool is_news)
+{
+    if (!stores || name.len == 0)
+        return;
+    void **slot = map_slot(in->arena, tallies, name);
+    LiveName *live = *slot = *slot ? *slot : NEW(in->arena, LiveName);
+    live->stores += stores;
+    live->round = is_news ? in->bodies->round : live->round;
+}
+
+static uint64_t tally_name(Interp *in, Map *tallies, Str name, const Value *value)
+{
+    const Object *function = object_of(value_alternative(value, 0), OBJECT_FUNCTION);
+    uint64_t stores = stores_behind(in, value, true);
+    tally(in, tallies, name, stores, !function || function->function->was_run_again);
+    return stores;
+}
+
+static uint64_t tally_scope(Interp *in, Map *tallies, const Scope *scope)
+{
+    uint64_t stores = 0;
+    for (size_t i = 0; i < scope->names.entries.len; i++) {
+        MapEntry entry = scope->names.entries.items[i];
+        stores += tally_name(in, tallies, entry.key, ((const Binding *)entry.value)->value);
+    }
+    return stores;
+}
+
+/* The class's own name is live if its instances hold a store, or if a base may use a live member.
+ */
+static void tally_class(Interp *in, Map *tallies, const Class *class)
+{
+    uint64_t members = tally_scope(in, tallies, class->scope);
+    uint64_t fields = 0;
+    for (size_t i = 0; class->typical && i < value_part_count(class->typical); i++)
+        fields += tally_name(in, tallies, class->typical->record->fields.entries.items[i].key,
+                             value_part(class->typical, i));
+    tally(in, tallies, class->name, fields + (class->bases.len ? members : 0), false);
+}
+
+/* Says whether any name has come to life, or leads to other stores than it did. */
+static bool update_live_names(Interp *in)
+{
+    Bodies *bodies = in->bodies;
+    Map now = {0};
+    tally_scope(in, &now, in->entry->scope);
+    for (size_t i = 0; i < in->entry->classes.len; i++)
+        tally_class(in, &now, in->entry->classes.items[i]);
+    for (size_t i = 0; i < in->fields.entries.len; i++) {
+        MapEntry field = in->fields.entries.items[i];
+        tally_name(in, &now, str_skip(field.key, str_find_byte(field.key, '.') + 1), field.value);
+    }
+    bool has_news = false;
+    for (size_t i = 0; i < now.entries.len; i++) {
+        const LiveName *before = map_get(&bodies->live, now.entries.items[i].key);
+        LiveName *live = now.entries.items[i].value;
+        if (before && before->stores == live->stores)
+            live->round = before->round;
+        else
+            has_news = true;
+    }
+    bodies->live = now;
+    return has_news;
+}
+
+/* ---- Choosing bodies */
+
+/* A closure sees the variables around it. The functions among them join the walk. */
+static bool captures_store(Interp *in, const Scope *scope, Str name)
+{
+    const Binding *binding = scope_find(scope, name);
+    VALUE_EACH (item, binding ? binding->value : NULL) {
+        const Object *object = object_of(item, OBJECT_FUNCTION);
+        if (object && !object->function->result) {
+            if (object->function->walk != in->bodies->walks)
+                VEC_PUSH(in->arena, &in->bodies->queue, object->function->node);
+            object->function->walk = in->bodies->walks;
+        } else if (stores_behind(in, item, true)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool body_may_matter(Interp *in, const Function *function)
+{
+    const Bodies *bodies = in->bodies;
+    const Scope *scope = function->scope;
+    if (!bodies->skips || scope->module != in->entry)
+        return true;
+    bool is_closure = scope->kind < SCOPE_OF_CLASS || bodies->round == 0;
+    walk_from(in, function->node);
+    for (const Node *node; (node = walk_next(in));) {
+        if (!has_name(node) ? sets_needed_name(in, scope, node)
+                            : map_get(&bodies->live, node->text) || starts_a_trace(in, node) ||
+                                  (is_closure && node->kind == NODE_NAME &&
+                                   captures_store(in, scope, node->text)))
+            return true;
+    }
+    return false;
+}
+
+/* Whether a name that the function uses has changed since it ran. */
+static bool is_stale(Interp *in, const Function *function)
+{
+    walk_from(in, function->node);
+    for (const Node *node; (node = walk_next(in));) {
+        const LiveName *live = has_name(node) ? map_get(&in->bodies->live, node->text) : NULL;
+        if (live && live->round > function->round)
+            return true;
+    }
+    return false;
+}
+
+static Str address_of(const Node *const *node)
+{
+    return (Str){(const char *)node, sizeof(void *)};
+}
+
+/* A closure is made anew by each call of what encloses it. The first is kept, and so is any that
+ * is made while that runs on its own, where nothing is assumed of its arguments. */
+void bodies_add(Interp *in, Function *function)
+{
+    const Frame *frame = in->machine->frame;
+    if (map_add(in->arena, &in->bodies->noted, address_of(&function->node)) || !frame ||
+        frame->depth == 1)
+        VEC_PUSH(in->arena, &in->bodies->functions, function);
+}
+
+/* Functions in places that evaluation does not enter, such as a decorator or a pattern. */
+static void add_unmet_functions(Interp *in)
+{
+    NODE_EACH (statement, in->entry->tree->statements) {
+        walk_from(in, statement);
+        for (const Node *node; (node = walk_next(in));)
+            if (node->kind == NODE_FUNCTION && node->b &&
+                !map_get(&in->bodies->noted, address_of(&node)) &&
+                locate_mentions_path(in->machine->catalog,
+                                     place_text(place_of(in->entry->scope, node))))
+                function_value(in, in->entry->scope, node);
+    }
+}
+
+/* ---- Running them */
+
+static void run_alone(Interp *in, Function *function)
+{
+    allow_following(in, LIMIT_STEPS_PER_ENTRY);
+    function->was_run_again |= function->result != NULL;
+    function->result = NULL;
+    summarise(in, function);
+}
+
+/* What is written onto a store may be a saved sign-in that another file's helper has read. */
+static void seek_origins(Interp *in, Function *function)
+{
+    if (!in->linker || file_is_test(in->entry->tree->source->name))
+        return;
+    in->seeks_origins = true;
+    run_alone(in, function);
+    in->seeks_origins = false;
+}
+
+static bool is_due(Interp *in, const Function *function, bool reruns_all)
+{
+    if (function->scope->kind < SCOPE_OF_CLASS)
+        return !function->was_run && body_may_matter(in, function);
+    if (!function->result)
+        return body_may_matter(in, function);
+    return function->round && (reruns_all || is_stale(in, function));
+}
+
+static void run_round(Interp *in, bool reruns_all)
+{
+    Bodies *bodies = in->bodies;
+    for (size_t i = 0; i < bodies->functions.len && !in->machine->out_of_steps; i++) {
+        Function *function = bodies->functions.items[i];
+        bool runs = is_due(in, function, reruns_all);
+        if (runs)
+            run_alone(in, function);
+        if (!runs && (function->round || !function->result))
+            continue;
+        function->round = bodies->round;
+        if (function->fills_store)
+            seek_origins(in, function);
+    }
+}
+
+/* A method may use a field that a later one sets, so rounds go on while names come to life. */
+static void run_rounds(Interp *in)
+{
+    Bodies *bodies = in->bodies;
+    bool has_rerun = false;
+    for (bodies->round = 1; bodies->round <= LIMIT_BODY_ROUNDS; bodies->round++) {
+        bool reruns_all = in->learned && bodies->round > 1 && !has_rerun;
+        if (!update_live_names(in) && !reruns_all && bodies->round > 1)
+            return;
+        has_rerun |= reruns_all;
+        bodies->skips &= bodies->round < LIMIT_BODY_ROUNDS;
+        run_round(in, reruns_all);
+    }
+}
+
+/* sys.argv, process.argv and ARGV, for a program that a command started. */
+static void bind_arguments(Interp *in)
+{
+    if (in->run->argv.len == 0)
+        return;
+    Scope *scope = in->entry->scope;
+    ValueList argv = in->run->argv;
+    if (dialect_in(scope)->arguments_name) {
+        argv = (ValueList){.items = argv.items + 1, .len = argv.len - 1};
+        scope_assign(in, scope, str_from(dialect_in(scope)->arguments_name),
+                     value_list(in->arena, argv), true);
+        return;
+    }
+    argv.cap = argv.len;
+    remember_field(in, S("argv"), S("argv"), value_list(in->arena, argv));
+}
+
+void bodies_run(Interp *in, const Tree *tree)
+{
+    /* A program that another runs may be handed a store, and a gate wants all of its effects. */
+    Bodies *bodies = in->bodies = NEW(in->arena, Bodies);
+    bodies->skips = !in->machine->watched && !in->run->language;
+    Scope *scope = module_of(in, tree)->scope;
+    bind_arguments(in);
+    if (bodies->skips)
+        note_needed_names(in, tree->statements);
+    NODE_EACH (statement, tree->statements) {
+        allow_following(in, LIMIT_STEPS_PER_ENTRY);
+        in->flow = FLOW_ON;
+        execute(in, scope, statement);
+    }
+    run_rounds(in);
+    size_t met = bodies->functions.len;
+    add_unmet_functions(in);
+    if (bodies->functions.len > met)
+        run_round(in, false);
+    if (in->linker)
+        offer_leads(in);
+}

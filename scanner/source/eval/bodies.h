@@ -1,0 +1,21 @@
+/* Which of a file's functions run on their own, and when.
+ *
+ * Every body that could meet a store is evaluated at least once. A body could meet one if it
+ * spells a store's name, or uses a *live name*: a variable or a field that holds a store, a
+ * function that gives one, or a lead from another file. Finding that out takes a walk of its tree,
+ * which costs far less than evaluating it. */
+#ifndef TAMA_SOURCE_EVAL_BODIES_H
+#define TAMA_SOURCE_EVAL_BODIES_H
+
+#include "scanner/source/eval/object.h"
+
+/* Notes a function of the entry file, to be run on its own later. */
+void bodies_add(Interp *in, Function *function);
+
+/* Whether running a closure could matter even if nothing uses its result. */
+bool body_may_matter(Interp *in, const Function *function);
+
+/* Runs the entry file: its statements, and then its functions. Offers its leads. */
+void bodies_run(Interp *in, const Tree *tree);
+
+#endif
