@@ -60,7 +60,8 @@ ENGINE_LIBS = $(call library,libcjson,libcjson.a) $(call library,libpcre2-8,libp
 # ---- The build
 
 SOURCES := $(sort $(shell find scanner hooks -name '*.c' ! -name main.c))
-EMBEDDED := $(sort $(shell find scanner hooks $(wildcard prompts) -type f \
+KNOWLEDGE := $(sort $(wildcard hooks/judge/builtin/data/*.json))
+EMBEDDED := $(sort $(shell find scanner hooks $(wildcard prompts) -type f ! -path '*/builtin/data/*' \
 	\( -name '*.json' -o -name '*.md' -o -name '*.ts' -o -name '*.js' \)))
 LIBRARY = $(BUILD)/libtama.a
 PROGRAMS = $(BUILD)/bin/tama $(BUILD)/libexec/tama/tama-scan $(BUILD)/libexec/tama/tama-http
@@ -110,7 +111,8 @@ $(BUILD)/bench/%: tests/bench/%.c
 	@mkdir -p $(@D)
 	@$(CC) -O2 -o $@ $<
 
-$(LIBRARY): $(call objects,$(SOURCES)) $(BUILD)/obj/embedded.o $(BUILD)/obj/baked.o
+$(LIBRARY): $(call objects,$(SOURCES)) $(BUILD)/obj/embedded.o $(BUILD)/obj/baked.o \
+		$(BUILD)/obj/knowledge.o
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
@@ -134,12 +136,22 @@ $(BUILD)/obj/baked.o: stores.json $(BUILD)/bake
 	@$(BUILD)/bake stores.json >$(BUILD)/baked.c
 	@$(COMPILE) -MMD -MP -c -o $@ $(BUILD)/baked.c
 
+# So is what the built-in judge knows.
+BAKE_KNOWLEDGE = $(addprefix hooks/judge/builtin/,bake/main.c entry.c) $(filter scanner/base/%,$(BAKE))
+
+$(BUILD)/bake-knowledge: $(call objects,$(BAKE_KNOWLEDGE))
+	@$(LINK) -o $@ $^ $(ENGINE_LIBS)
+
+$(BUILD)/obj/knowledge.o: $(KNOWLEDGE) $(BUILD)/bake-knowledge $(BUILD)/files
+	@$(BUILD)/bake-knowledge $(KNOWLEDGE) >$(BUILD)/knowledge.c
+	@$(COMPILE) -MMD -MP -c -o $@ $(BUILD)/knowledge.c
+
 $(BUILD)/flags: FORCE
 	@sh .ci/needs check build
 	$(call remember,$(COMPILE) $(LDFLAGS) $(STATIC))
 
 $(BUILD)/files: FORCE
-	$(call remember,$(SOURCES) $(EMBEDDED))
+	$(call remember,$(SOURCES) $(EMBEDDED) $(KNOWLEDGE))
 
 clean:
 	rm -rf $(BUILD)

@@ -1,6 +1,7 @@
 #include "hooks/gates/case.h"
 
 #include "hooks/harness/patch.h"
+#include "hooks/judge/builtin/plan.h"
 #include "scanner/base/limits.h"
 #include "scanner/base/path.h"
 #include "scanner/base/process.h"
@@ -36,6 +37,22 @@ const Reading *case_reading(Case *c, Error *error)
         }
     }
     return c->reading;
+}
+
+const Plan *case_plan(Case *c, Error *error)
+{
+    const Reading *reading = case_reading(c, error);
+    if (reading && !c->plan)
+        c->plan = plan_new(c->arena, c->catalog, &c->call->host, reading, error);
+    return reading ? c->plan : NULL;
+}
+
+const Config *case_config(Case *c, Error *error)
+{
+    if (c->config)
+        return c->config;
+    Config *config = NEW(c->arena, Config);
+    return c->config = config_load(c->arena, config, error) ? config : NULL;
 }
 
 static bool runs_apply_patch(const Effect *effect)

@@ -1,8 +1,8 @@
 /* block-external-source-edits. A write, a patch or a redirection into external source is refused
- * on sight. Any other command that reaches such source, or has a word that is not concrete, goes
- * to the judge. The rest pass, and nobody is asked. */
+ * on sight. Any other command that reaches such source, or has a word that is not concrete, is
+ * judged: by the built-in judge, by a model, or by both in turn. The rest pass. */
 #include "hooks/config/home.h"
-#include "hooks/gates/gate.h"
+#include "hooks/gates/judged.h"
 #include "hooks/judge/judge.h"
 #include "hooks/ownership/reach.h"
 #include "hooks/ownership/survey.h"
@@ -20,18 +20,11 @@ enum {
 };
 
 typedef struct {
-    Str word;
-    Spot spot;
-} Contact;
-
-/* The contacts with one external folder. */
-typedef VEC(Contact) ContactList;
-
-typedef struct {
     Arena *arena;
     const Call *call;
     Survey *survey;
-    Str text, masked; /* of the command */
+    Str text;         /* of the command */
+    Str *masked;      /* the same, made when it is first needed */
     Map contacts;     /* of ContactList *, by external folder */
     Map paths, words; /* those among the contacts, as sets */
     Map unresolved;   /* a set of words */
@@ -40,7 +33,9 @@ typedef struct {
 /* A word seen alone has lost the option that marks it as secret, so the whole command decides. */
 static Str shown_word(const Review *review, Str word)
 {
-    if (str_contains(review->text, word) && !str_contains(review->masked, word))
+    if (!review->masked->ptr)
+        *review->masked = mask_secrets(review->arena, review->text);
+    if (str_contains(review->text, word) && !str_contains(*review->masked, word))
         return S("[masked]");
     return text_printable(review->arena,
                           mask_secrets(review->arena, hole_display(review->arena, word)),
@@ -64,15 +59,19 @@ static void add_ownership(Buf *out, const Review *review, const Contact *contact
     buf_add(out, text_printable(arena, buf_str(&reason), LONGEST_REASON));
 }
 
-static Str advice(Arena *arena, bool in_checkout)
+/* `external` is NULL if only an unknown path is at stake. */
+static Str advice(Arena *arena, const External *external)
 {
-    return str_format(arena,
-                      "\nLeave source that someone else owns as it is: use documented "
-                      "configuration, APIs or a separately owned extension instead.%s",
-                      in_checkout
-                          ? "\nIf this checkout is the user's to change, ask them to trust it: "
-                            "`tama doctor`, run there, shows them how."
-                          : "");
+    Buf text = {.arena = arena};
+    buf_add(&text, S("\nLeave source that someone else owns as it is: use documented "
+                     "configuration, APIs or a separately owned extension instead."));
+    if (external && !external->is_dependency)
+        buf_add(&text, S("\nIf this checkout is the user's to change, ask them to run "
+                         "`tama trust` there."));
+    else if (external && external->manager.patching.len)
+        buf_format(&text, "\nIf the package itself must change, %s.",
+                   external->manager.patching.ptr);
+    return buf_str(&text);
 }
 
 static Verdict refuse_write(const Review *review, Contact contact)
@@ -80,7 +79,7 @@ static Verdict refuse_write(const Review *review, Contact contact)
     Buf text = {.arena = review->arena};
     buf_add(&text, S(GATE_EXTERNAL ": BLOCKED: "));
     add_ownership(&text, review, &contact, 1);
-    buf_add(&text, advice(review->arena, !contact.spot.external->is_dependency));
+    buf_add(&text, advice(review->arena, contact.spot.external));
     return (Verdict){VERDICT_REFUSE, .text = buf_str(&text)};
 }
 
@@ -89,18 +88,19 @@ static Str change_refusal(const Review *review, Str *after)
 {
     Buf text = {.arena = review->arena};
     buf_add(&text, S(GATE_EXTERNAL ": BLOCKED: "));
-    bool in_checkout = false;
+    const External *advised = NULL;
     for (size_t i = 0; i < review->contacts.entries.len && i < MOST_REASONS; i++) {
         const ContactList *contacts = review->contacts.entries.items[i].value;
         add_ownership(&text, review, contacts->items, contacts->len);
         buf_add(&text, S("; "));
-        in_checkout |= !contacts->items[0].spot.external->is_dependency;
+        if (!advised || advised->is_dependency)
+            advised = contacts->items[0].spot.external;
     }
     for (size_t i = 0; i < review->unresolved.entries.len && i < MOST_REASONS; i++)
         buf_format(&text, "%s is not a concrete path; source ownership cannot be established; ",
                    shown_word(review, review->unresolved.entries.items[i].key).ptr);
     buf_add(&text, S("the command changes it: "));
-    *after = advice(review->arena, in_checkout);
+    *after = advice(review->arena, advised);
     return buf_str(&text);
 }
 
@@ -163,8 +163,7 @@ static void note_contact(Review *review, Contact contact)
         VEC_PUSH(arena, contacts, contact);
 }
 
-/* False, with the contact, as soon as a redirection writes external source. */
-static bool note_reaches(Review *review, ReachList reaches, Contact *written)
+static void note_reaches(Review *review, ReachList reaches)
 {
     for (size_t i = 0; i < reaches.len; i++) {
         const Reach *reach = &reaches.items[i];
@@ -172,11 +171,37 @@ static bool note_reaches(Review *review, ReachList reaches, Contact *written)
             map_add(review->arena, &review->unresolved, reach->word);
         if (!path_is_absolute(reach->path))
             continue;
+        Contact contact = {reach->word, survey_locate(review->survey, reach->path)};
+        if (contact.spot.external && names_path(reach, &contact.spot))
+            note_contact(review, contact);
+    }
+}
+
+/* Adds what the built-in judge found and no word of the command shows: the files that a patch
+ * names, those below a folder, and those that code finds as it runs. */
+static void note_objections(Review *review, const ChangeOpinion *opinion)
+{
+    size_t shown = review->contacts.entries.len;
+    for (size_t i = 0; i < opinion->contacts.len; i++) {
+        Contact contact = opinion->contacts.items[i];
+        if (!shown || !map_get(&review->contacts, contact.spot.external->folder))
+            note_contact(review, contact);
+    }
+    if (review->unresolved.entries.len == 0)
+        for (size_t i = 0; i < opinion->unresolved.len; i++)
+            map_add(review->arena, &review->unresolved, opinion->unresolved.items[i]);
+}
+
+/* False, with the contact, as soon as a redirection writes external source. */
+static bool check_redirections(Review *review, ReachList reaches, Contact *written)
+{
+    for (size_t i = 0; i < reaches.len; i++) {
+        const Reach *reach = &reaches.items[i];
+        if (reach->how != REACHES_WRITTEN)
+            continue;
         *written = (Contact){reach->word, survey_locate(review->survey, reach->path)};
-        if (written->spot.external && reach->how == REACHES_WRITTEN)
+        if (written->spot.external)
             return false;
-        if (written->spot.external && names_path(reach, &written->spot))
-            note_contact(review, *written);
     }
     return true;
 }
@@ -210,40 +235,60 @@ static bool are_certain(ChangeList changes, Error *error)
     return true;
 }
 
-static Verdict decide(Case *c, const Config *config, ChangeList changes, ReachList reaches)
+static Verdict ask_model(Review *review, const Case *c)
 {
-    Inquiry inquiry = {c->arena, config, GITHUB_CACHED, .deadline = c->deadline};
-    Str text = c->call->command.len ? c->call->command : c->call->program.text;
-    Review review = {c->arena, c->call, survey_new(&inquiry), text,
-                     .masked = mask_secrets(c->arena, text)};
+    if (review->contacts.entries.len == 0 && review->unresolved.entries.len == 0)
+        return (Verdict){.kind = VERDICT_PASS};
+    Question question = {EXTERNAL_PROMPT, gather_facts(review), c->deadline};
+    Str after, before = change_refusal(review, &after);
+    return verdict_asks(c->arena, &c->config->judge, question, before, after);
+}
+
+static Verdict judge_command(Review *review, const Case *c, ReachList reaches)
+{
+    ChangeOpinion seen = c->plan ? opinion_on_changes(c->plan, review->survey) : (ChangeOpinion){0};
+    if (review->unresolved.entries.len && seen.opinion.stance < LIKELY_REFUSE)
+        seen.opinion = (Opinion){LIKELY_REFUSE, S("a patch is applied to a path that is not known "
+                                                  "until the command runs; name the path itself.")};
+    bool needs_model = judged_needs_model(&c->config->judge, seen.opinion.stance);
+    if (needs_model)
+        note_reaches(review, reaches);
+    note_objections(review, &seen);
+    if (needs_model)
+        return ask_model(review, c);
+    if (seen.opinion.stance < LIKELY_REFUSE)
+        return (Verdict){.kind = VERDICT_PASS};
+    Str after, before = change_refusal(review, &after);
+    return judged_verdict(c->arena, seen.opinion, before, after);
+}
+
+static Verdict decide(const Case *c, ChangeList changes, ReachList reaches)
+{
+    Inquiry inquiry = {c->arena, c->config, GITHUB_CACHED, .deadline = c->deadline};
+    Str masked = {0};
+    Review review = {c->arena, c->call, survey_new(&inquiry),
+                     c->call->command.len ? c->call->command : c->call->program.text,
+                     .masked = &masked};
     Contact written;
-    if (!note_changes(&review, changes, &written) || !note_reaches(&review, reaches, &written))
+    if (!note_changes(&review, changes, &written) ||
+        !check_redirections(&review, reaches, &written))
         return refuse_write(&review, written);
     Error error;
     if (!are_certain(changes, &error))
         return verdict_undecided(c->arena, &error);
-    if (review.contacts.entries.len == 0 && review.unresolved.entries.len == 0)
-        return (Verdict){.kind = VERDICT_PASS};
-
-    Question question = {EXTERNAL_PROMPT, gather_facts(&review), c->deadline};
-    Str after, before = change_refusal(&review, &after);
-    return verdict_asks(c->arena, &config->judge, question, before, after);
+    return judge_command(&review, c, reaches);
 }
 
 Verdict gate_external_source(Case *c)
 {
     Error error;
-    const Reading *reading = c->call->runs ? case_reading(c, &error) : NULL;
-    if (c->call->runs && !reading)
-        return verdict_undecided(c->arena, &error);
     ChangeList changes;
-    if (!case_changes(c, &changes, &error))
+    if ((c->call->runs && !case_plan(c, &error)) || !case_changes(c, &changes, &error))
         return verdict_undecided(c->arena, &error);
-    if (!reading && changes.len == 0)
+    if (!c->call->runs && changes.len == 0)
         return (Verdict){.kind = VERDICT_PASS};
-    Config config;
-    if (!config_load(c->arena, &config, &error))
+    if (!case_config(c, &error))
         return verdict_undecided(c->arena, &error);
-    return decide(c, &config, changes,
-                  reading ? reach_of(c->arena, &c->call->host, reading) : (ReachList){0});
+    return decide(c, changes,
+                  c->call->runs ? reach_of(c->arena, &c->call->host, c->reading) : (ReachList){0});
 }

@@ -27,7 +27,8 @@
 enum { GIT_MS = 5000, FILE_CLOCK_TICK_MS = 12 };
 
 #define WANTED_KEYS                                                                                \
-    "^(remote\\..*\\.url|url\\..*\\.insteadof|include.*\\.path|core\\.repositoryformatversion)$"
+    "^(remote\\..*\\.(push)?url|url\\..*\\.insteadof|include.*\\.path|"                            \
+    "core\\.repositoryformatversion)$"
 
 typedef struct {
     Str prefix, replacement;
@@ -131,8 +132,11 @@ static void take_entry(Query *query, Str git_folder, bool own, Str file, Str key
     Arena *arena = query->arena;
     query->saw_own |= own;
     watch(query, file);
-    if (own && str_strip_prefix(&key, S("remote.")) && str_strip_suffix(&key, S(".url"))) {
-        VEC_PUSH(arena, &query->remotes, (Remote){key, value});
+    if (own && str_strip_prefix(&key, S("remote."))) {
+        /* A push URL with neither host nor folder, such as "no_push", only forbids pushing. */
+        bool is_place = str_contains(value, S("/")) || str_contains(value, S(":"));
+        if (str_strip_suffix(&key, S(".url")) || (is_place && !str_starts(value, S("/dev/"))))
+            VEC_PUSH(arena, &query->remotes, (Remote){key, value});
     } else if (str_strip_prefix(&key, S("url.")) && str_strip_suffix(&key, S(".insteadof"))) {
         VEC_PUSH(arena, &query->rewrites, (Rewrite){value, key});
     } else if (str_starts(key, S("include"))) {
@@ -242,7 +246,7 @@ bool checkout_remotes(Arena *arena, Str git_path, int64_t deadline, RemoteList *
                       Error *error)
 {
     CacheSlot slot =
-        CACHE_SLOT(arena, "remotes", git_path, config_variable("HOME"),
+        CACHE_SLOT(arena, "remotes", S(WANTED_KEYS), git_path, config_variable("HOME"),
                    config_variable("XDG_CONFIG_HOME"), config_variable("GIT_CONFIG_GLOBAL"),
                    config_variable("GIT_CONFIG_SYSTEM"), config_variable("GIT_CONFIG_NOSYSTEM"));
     *remotes = (RemoteList){0};

@@ -14,6 +14,7 @@ typedef struct {
 } Rule;
 
 struct Dependencies {
+    const Json *document;
     VEC(Rule) rules;
 };
 
@@ -38,6 +39,7 @@ const Dependencies *dependencies_load(Arena *arena)
     if (!document)
         die(error.text);
     Dependencies *dependencies = NEW(arena, Dependencies);
+    dependencies->document = document;
     JSON_EACH (entry, json_get(document, "dependencies")) {
         JSON_EACH (folder, json_get(entry, "folders")) {
             Str pattern = json_string(folder);
@@ -82,12 +84,33 @@ static bool is_proven(Arena *arena, const Json *entry, Str folder)
     return !markers;
 }
 
-Str dependencies_manager(Arena *arena, const Dependencies *dependencies, Str folder)
+Manager dependencies_manager(Arena *arena, const Dependencies *dependencies, Str folder)
 {
     for (size_t i = 0; i < dependencies->rules.len; i++) {
         const Rule *rule = &dependencies->rules.items[i];
-        if (matches(rule->pattern, folder) && is_proven(arena, rule->entry, folder))
-            return json_string(json_get(rule->entry, "of"));
+        if (!matches(rule->pattern, folder) || !is_proven(arena, rule->entry, folder))
+            continue;
+        Str name = json_string(json_get(rule->entry, "of"));
+        const Json *patching = json_get(dependencies->document, "patching");
+        return (Manager){name, json_string(json_get(patching, name.ptr)),
+                         json_get(rule->entry, "except")};
     }
-    return S("");
+    return (Manager){0};
+}
+
+bool manager_excepts(const Manager *manager, Str relative)
+{
+    for (Str name; str_next(&relative, '/', &name);) {
+        if (str_is(name, ".DS_Store"))
+            return true;
+        JSON_EACH (pattern, manager->except)
+            if (glob_match(json_string(pattern), name, 0))
+                return true;
+    }
+    return false;
+}
+
+bool dependencies_name_tool(const Dependencies *dependencies, Str checkout)
+{
+    return str_in(path_base(checkout), json_string(json_get(dependencies->document, "tools")).ptr);
 }

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "hooks/ownership/checkout.h"
-#include "hooks/ownership/dependency.h"
 #include "scanner/base/path.h"
 
 enum { MOST_LINKS = 40 };
@@ -36,7 +35,6 @@ Survey *survey_new(Inquiry *inquiry)
     *survey = (Survey){
         .arena = inquiry->arena,
         .inquiry = inquiry,
-        .dependencies = dependencies_load(inquiry->arena),
         .root = {.path = S("/"), .is_folder = true},
     };
     return survey;
@@ -51,11 +49,14 @@ static const External *new_external(Arena *arena, External external)
 
 static const External *dependency_at(Survey *survey, Str folder)
 {
-    Str manager = dependencies_manager(survey->arena, survey->dependencies, folder);
-    if (manager.len == 0)
+    if (!survey->dependencies)
+        survey->dependencies = dependencies_load(survey->arena);
+    Manager manager = dependencies_manager(survey->arena, survey->dependencies, folder);
+    if (manager.name.len == 0)
         return NULL;
-    Str reason = str_format(survey->arena, "installed dependency source (%s)", manager.ptr);
-    return new_external(survey->arena, (External){folder, true, {.reason = reason}});
+    Str reason = str_format(survey->arena, "installed dependency source (%s)", manager.name.ptr);
+    return new_external(survey->arena,
+                        (External){folder, true, {.reason = reason}, .manager = manager});
 }
 
 static Node *look_at(Survey *survey, Node *parent, Str path)
@@ -125,20 +126,60 @@ static const External *checkout_holding(Survey *survey, Node *node)
     if (git_path.len == 0)
         return node->checkout = checkout_holding(survey, node->parent);
     Provenance provenance = provenance_of(survey->inquiry, node->path, git_path);
-    if (provenance.reason.len)
-        node->checkout = new_external(survey->arena, (External){node->path, false, provenance});
+    if (provenance.reason.len == 0)
+        return NULL;
+    bool is_tool = node->parent && dependencies_name_tool(survey->dependencies, node->path);
+    node->checkout =
+        new_external(survey->arena, (External){node->path, false, provenance, .is_tool = is_tool});
     return node->checkout;
 }
 
 /* A dependency comes first: the checkouts that Cargo and SwiftPM make have a local remote. */
+static Spot spot_at(Survey *survey, Node *node, Str missing)
+{
+    const External *dependency = node->dependency;
+    if (!dependency)
+        return (Spot){node->path, missing, checkout_holding(survey, node)};
+    bool is_excepted =
+        manager_excepts(&dependency->manager, str_skip(node->path, dependency->folder.len)) ||
+        manager_excepts(&dependency->manager, missing);
+    if (!is_excepted)
+        return (Spot){node->path, missing, dependency};
+    Node *top = node;
+    while (top->dependency)
+        top = top->parent;
+    return (Spot){node->path, missing, checkout_holding(survey, top)};
+}
+
+static Node *resolve(Survey *survey, Str *path)
+{
+    Node *node = descend(survey, path);
+    if (str_contains(*path, S(".."))) { /* as in new/../old, which mkdir -p can follow */
+        *path = path_clean(survey->arena, path_join(survey->arena, node->path, *path));
+        node = descend(survey, path);
+    }
+    str_strip_suffix(path, S("/"));
+    return node;
+}
+
 Spot survey_locate(Survey *survey, Str path)
 {
-    Node *node = descend(survey, &path);
-    if (str_contains(path, S(".."))) { /* as in new/../old, which mkdir -p can follow */
-        path = path_clean(survey->arena, path_join(survey->arena, node->path, path));
-        node = descend(survey, &path);
-    }
-    str_strip_suffix(&path, S("/"));
-    return (Spot){node->path, path,
-                  node->dependency ? node->dependency : checkout_holding(survey, node)};
+    Node *node = resolve(survey, &path);
+    return spot_at(survey, node, path);
+}
+
+Spot survey_locate_name(Survey *survey, Str path)
+{
+    Str folder = path_dir(path), name = path_base(path);
+    if (str_ends(path, S("/")) || str_in(name, ". .."))
+        return survey_locate(survey, path);
+    Node *parent = resolve(survey, &folder);
+    Node *node = folder.len ? NULL : child_of(survey, parent, name);
+    return node ? spot_at(survey, node, S("")) : survey_locate(survey, path);
+}
+
+bool survey_is_whole_dependency(const Spot *spot)
+{
+    return spot->external && spot->external->is_dependency && spot->missing.len == 0 &&
+           str_eq(spot->existing, spot->external->folder);
 }

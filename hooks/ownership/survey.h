@@ -3,6 +3,7 @@
 #ifndef TAMA_HOOKS_OWNERSHIP_SURVEY_H
 #define TAMA_HOOKS_OWNERSHIP_SURVEY_H
 
+#include "hooks/ownership/dependency.h"
 #include "hooks/ownership/provenance.h"
 
 typedef struct Survey Survey;
@@ -12,6 +13,8 @@ typedef struct {
     Str folder;
     bool is_dependency; /* otherwise a checkout */
     Provenance provenance;
+    Manager manager; /* of a dependency */
+    bool is_tool;    /* a checkout that is an installed program, as Homebrew's is */
 } External;
 
 /* Where a path leads. */
@@ -25,5 +28,11 @@ Survey *survey_new(Inquiry *inquiry);
 
 /* `path` is absolute, and need not be clean: ".." is followed as the kernel would. */
 Spot survey_locate(Survey *survey, Str path);
+
+/* The same, but a link that the path ends in is not followed, as rm and mv do not. */
+Spot survey_locate_name(Survey *survey, Str path);
+
+/* Whether it is the very top of a folder of dependencies. */
+bool survey_is_whole_dependency(const Spot *spot);
 
 #endif

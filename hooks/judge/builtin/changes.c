@@ -1,0 +1,272 @@
+/* Whether a command changes external source, or runs code out of an external checkout. */
+#include "hooks/judge/builtin/code.h"
+#include "hooks/judge/builtin/opinion.h"
+#include "hooks/judge/builtin/origin.h"
+#include "hooks/judge/builtin/touches.h"
+#include "scanner/base/glob.h"
+#include "scanner/base/path.h"
+
+/* Past this many names on disk, a recursive change is left unsure. */
+enum { MOST_NAMES_SEARCHED = 200000 };
+
+typedef struct {
+    const Plan *plan;
+    Arena *arena;
+    Survey *survey;
+    size_t names_left; /* to look at on disk */
+    Map seen;          /* a set of the touches that have been weighed */
+    Map traced;        /* a set of the inline programs whose unknown paths have been */
+    ChangeOpinion result;
+} Review;
+
+static const char *deed_of(TouchKind kind)
+{
+    switch (kind) {
+    case TOUCH_CREATES:
+        return "creates";
+    case TOUCH_REMOVES:
+        return "removes";
+    case TOUCH_WORKS:
+    case TOUCH_UNSEEN:
+        return "makes changes in";
+    case TOUCH_BUILDS:
+    case TOUCH_RUNS:
+    case TOUCH_LOADS:
+        return "runs code out of";
+    case TOUCH_HANDED:
+        return "is not known to leave its files as they are, and is handed";
+    default:
+        return "writes";
+    }
+}
+
+static bool changes_it(TouchKind kind)
+{
+    return kind == TOUCH_CHANGES || kind == TOUCH_CREATES || kind == TOUCH_REMOVES ||
+           kind == TOUCH_WORKS || kind == TOUCH_UNSEEN;
+}
+
+/* The first part to go furthest gives the reason. */
+static void hold(Review *review, Stance stance, const Touch *touch, Str object)
+{
+    Opinion *opinion = &review->result.opinion;
+    if (stance <= opinion->stance)
+        return;
+    *opinion = (Opinion){stance, str_format(review->arena, "`%.*s` %s %.*s.", STR_ARG(touch->verb),
+                                            deed_of(touch->kind), STR_ARG(object))};
+}
+
+static void be_unsure(Review *review)
+{
+    if (review->result.opinion.stance == SURELY_PASS)
+        review->result.opinion.stance = LIKELY_PASS;
+}
+
+static Str shown_path(const Review *review, const Spot *spot)
+{
+    Str path = path_join(review->arena, spot->existing, spot->missing), relative;
+    path = path_clean(review->arena, path);
+    return path_within(path, review->plan->context.host->cwd, &relative) && relative.len ? relative
+                                                                                         : path;
+}
+
+static void object_to(Review *review, Stance stance, const Touch *touch, Spot spot)
+{
+    VEC_PUSH(review->arena, &review->result.contacts,
+             (Contact){hole_in(touch->word) ? S("") : touch->word, spot});
+    hold(review, stance, touch, shown_path(review, &spot));
+}
+
+static void object_to_unknown(Review *review, const Touch *touch, Str cause)
+{
+    VEC_PUSH(review->arena, &review->result.unresolved,
+             hole_in(touch->word) || !touch->job ? touch->word : touch->path);
+    hold(review, LIKELY_REFUSE, touch,
+         str_format(review->arena, "a path that %.*s; name the path itself", STR_ARG(cause)));
+}
+
+static void weigh_search(Review *review, const Touch *touch, Search search)
+{
+    Spot spot = survey_locate(review->survey, search.root);
+    if (spot.external && !survey_is_whole_dependency(&spot)) {
+        object_to(review, touch->kind == TOUCH_HANDED ? LIKELY_REFUSE : SURELY_REFUSE, touch, spot);
+        return;
+    }
+    search.removes = touch->kind == TOUCH_REMOVES;
+    SearchResult result =
+        changes_it(touch->kind) || spot.external
+            ? search_run(review->arena, review->survey, &search, &review->names_left, &spot)
+            : SEARCH_CLEAR;
+    if (result == SEARCH_TOO_LARGE)
+        be_unsure(review);
+    if (result != SEARCH_FOUND)
+        return;
+    VEC_PUSH(review->arena, &review->result.contacts, (Contact){.spot = spot});
+    hold(review, LIKELY_REFUSE, touch,
+         str_format(review->arena, "files such as %.*s; leave that folder out",
+                    STR_ARG(shown_path(review, &spot))));
+}
+
+/* "node_modules/x is broken" is a sentence, and in code most strings are no paths. */
+static Stance stance_on_handed(const Touch *touch, const Spot *spot)
+{
+    if (str_contains(spot->missing, S(" ")))
+        return SURELY_PASS;
+    bool is_path = spot->missing.len == 0 && str_contains(touch->word, S("/"));
+    return touch->code && !is_path ? LIKELY_PASS : LIKELY_REFUSE;
+}
+
+/* Running an installed tool is ordinary use, as is removing all dependencies to reinstall them. */
+static Stance stance_on(const Touch *touch, const Spot *spot)
+{
+    const External *external = spot->external;
+    bool is_installed = external->is_dependency || external->is_tool;
+    switch (touch->kind) {
+    case TOUCH_CREATES:
+        return spot->missing.len ? SURELY_REFUSE : SURELY_PASS;
+    case TOUCH_REMOVES:
+        return survey_is_whole_dependency(spot) ? SURELY_PASS : SURELY_REFUSE;
+    case TOUCH_RUNS:
+        return is_installed ? SURELY_PASS : SURELY_REFUSE;
+    case TOUCH_LOADS:
+        return is_installed || spot->missing.len ? SURELY_PASS : LIKELY_REFUSE;
+    case TOUCH_HANDED:
+        return stance_on_handed(touch, spot);
+    default:
+        return SURELY_REFUSE;
+    }
+}
+
+static void weigh_path(Review *review, const Touch *touch, Str path)
+{
+    Spot spot = touch->kind == TOUCH_REMOVES ? survey_locate_name(review->survey, path)
+                                             : survey_locate(review->survey, path);
+    Stance stance = spot.external ? stance_on(touch, &spot) : SURELY_PASS;
+    /* After `cd a && make && cd ..`, only one of the folders is the true one. */
+    if (stance == SURELY_REFUSE && touch->job && touch->job->folder->kind == VALUE_CHOICE &&
+        !path_is_absolute(touch->word))
+        stance = LIKELY_REFUSE;
+    if (stance >= LIKELY_REFUSE)
+        object_to(review, stance, touch, spot);
+    else if (stance == LIKELY_PASS || touch->kind == TOUCH_UNSEEN)
+        be_unsure(review);
+    if (!spot.external && touch->kind == TOUCH_CHANGES && touch->job &&
+        touch->job->conduct.habits & HABIT_DESCENDS) {
+        Search search = search_of(review->arena, touch->job);
+        search.root = path;
+        search.spelled = touch->word;
+        weigh_search(review, touch, search);
+    }
+}
+
+/* The search that a call such as os.walk(folder) or folder.rglob(pattern) makes. */
+static Search search_of_call(const Review *review, const Job *call)
+{
+    Search search = search_of(review->arena, call);
+    Str path = word_text(call->folder);
+    for (size_t i = 0; i < call->operands.len; i++)
+        if (value_is_known(call->operands.items[i], NULL))
+            path = path_join(review->arena, path, word_text(call->operands.items[i]));
+    bool is_pattern = glob_has_wildcard(path, 0);
+    if (is_pattern)
+        VEC_PUSH(review->arena, &search.only, path_base(path));
+    if (is_pattern && !(call->conduct.habits & HABIT_DESCENDS) && !str_contains(path, S("**")))
+        search.depth = 0;
+    for (; glob_has_wildcard(path, 0); path = path_dir(path))
+        search.depth++;
+    search.root = search.spelled = path;
+    return search;
+}
+
+/* Code can come by a path only through what it spells, lists or is told. */
+static void weigh_unknown_in_code(Review *review, const Touch *touch)
+{
+    const Plan *plan = review->plan;
+    be_unsure(review);
+    if (!map_add(review->arena, &review->traced, touch->code->text))
+        return;
+    CodeWords words = code_words(plan, touch->code);
+    if (words.locator.len)
+        object_to_unknown(review, touch,
+                          str_format(review->arena, "may come from %s, which locates a dependency",
+                                     words.locator.ptr));
+    for (size_t i = 0; i < words.strings.len && touch->job; i++) {
+        Str string = words.strings.items[i];
+        Str path = word_path(review->arena, word_text(touch->job->folder), string);
+        Spot spot = hole_in(path) ? (Spot){0} : survey_locate(review->survey, path);
+        if (spot.external && string.len && !str_contains(spot.missing, S(" ")))
+            object_to(review, LIKELY_REFUSE, touch, spot);
+    }
+    for (size_t i = 0; i < plan->jobs.len; i++) {
+        const Job *call = plan->jobs.items[i];
+        if (call->effect->place.source == touch->code && call->conduct.prints & PRINTS_FOUND &&
+            value_is_known(call->folder, NULL))
+            weigh_search(review, touch, search_of_call(review, call));
+    }
+}
+
+static void weigh_unknown(Review *review, const Touch *touch)
+{
+    Hole hole;
+    hole_find(touch->path, 0, &hole);
+    bool is_computed =
+        touch->code && hole.kind == HOLE_UNKNOWN &&
+        !map_get(&review->plan->outputs, str_slice(touch->path, hole.start, hole.end));
+    if (is_computed && changes_it(touch->kind))
+        weigh_unknown_in_code(review, touch);
+    if (touch->code && !changes_it(touch->kind))
+        return;
+    Origins origins = origins_of(review->plan, touch->path);
+    for (size_t i = 0; i < origins.paths.len; i++)
+        weigh_path(review, touch, origins.paths.items[i]);
+    for (size_t i = 0; i < origins.searches.len && !(is_computed && origins.is_open); i++)
+        if (touch->kind != TOUCH_LOADS && touch->kind != TOUCH_RUNS)
+            weigh_search(review, touch, origins.searches.items[i]);
+    if (!origins.is_open || is_computed || touch->kind == TOUCH_LOADS)
+        return;
+    if (changes_it(touch->kind))
+        object_to_unknown(review, touch, S("is not known until the command runs"));
+    else
+        be_unsure(review);
+}
+
+/* In an external checkout, a module that is not known may be the checkout's own. */
+static void weigh_imports(Review *review, const InlineCode *code)
+{
+    Str folder;
+    Spot spot = value_is_known(code->folder, &folder) && !code->is_remote
+                    ? survey_locate(review->survey, folder)
+                    : (Spot){0};
+    if (!spot.external || spot.external->is_dependency)
+        return;
+    be_unsure(review);
+    StrList packages = code_words(review->plan, code->source).packages;
+    for (size_t i = 0; i < packages.len; i++) {
+        Conduct module;
+        if (!knowledge_of_name(review->plan->context.knowledge, SECTION_IMPORTS, packages.items[i],
+                               &module))
+            object_to(review, LIKELY_REFUSE,
+                      &(Touch){TOUCH_LOADS, packages.items[i], .word = S(".")}, spot);
+    }
+}
+
+ChangeOpinion opinion_on_changes(const Plan *plan, Survey *survey)
+{
+    Arena *arena = plan->context.arena;
+    Review review = {plan, arena, survey, .names_left = MOST_NAMES_SEARCHED};
+    TouchList touches = touches_of(plan);
+    for (size_t i = 0; i < touches.len; i++) {
+        const Touch *touch = &touches.items[i];
+        char kind = (char)touch->kind;
+        Str key = str_concat(arena, str_concat(arena, touch->verb, (Str){&kind, 1}), touch->path);
+        if (!map_add(arena, &review.seen, key))
+            continue;
+        if (path_is_absolute(touch->path) && !hole_in(touch->path))
+            weigh_path(&review, touch, touch->path);
+        else if (hole_in(touch->path))
+            weigh_unknown(&review, touch);
+    }
+    for (size_t i = 0; i < plan->code.len; i++)
+        weigh_imports(&review, &plan->code.items[i]);
+    return review.result;
+}

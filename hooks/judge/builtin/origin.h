@@ -1,0 +1,17 @@
+/* Where a path with holes can lead, going by the commands whose output the holes stand for. */
+#ifndef TAMA_HOOKS_JUDGE_BUILTIN_ORIGIN_H
+#define TAMA_HOOKS_JUDGE_BUILTIN_ORIGIN_H
+
+#include "hooks/judge/builtin/plan.h"
+#include "hooks/judge/builtin/search.h"
+
+typedef struct {
+    StrList paths;        /* it may be one of these, */
+    VEC(Search) searches; /* or what one of these finds, */
+    bool is_open;         /* or anything at all */
+} Origins;
+
+/* All three are empty for a path that is surely new, as a temporary file's is. */
+Origins origins_of(const Plan *plan, Str path);
+
+#endif

@@ -1,0 +1,119 @@
+/* The engine follows the wrappers that stores.json declares, and in any other program's words it
+ * guesses at a command. Here a guess counts only if an entry says that the program runs one. */
+#include "hooks/judge/builtin/plan.h"
+
+#include "scanner/base/limits.h"
+
+/* A command in progress. */
+typedef struct {
+    Job *job;        /* the innermost that its runners start; NULL for a function */
+    ValueList inner; /* a command that the engine is known to have followed from there */
+    bool is_dropped;
+} Level;
+
+typedef struct {
+    Plan *plan;
+    VEC(Level) levels;
+} Builder;
+
+static Job *add_job(Plan *plan, Job job, bool is_remote)
+{
+    Arena *arena = plan->context.arena;
+    Job *kept = NEW(arena, Job);
+    *kept = job;
+    kept->is_remote = is_remote;
+    VEC_PUSH(arena, &plan->jobs, kept);
+    if (job.effect->output)
+        map_put(arena, &plan->outputs, job.effect->output->text, kept);
+    return kept;
+}
+
+static bool is_same_command(ValueList a, ValueList b)
+{
+    return a.len && a.len == b.len && str_eq(word_text(a.items[0]), word_text(b.items[0]));
+}
+
+static bool engine_follows(const Plan *plan, const Effect *command, ValueList inner)
+{
+    const Effect *end = plan->reading->effects.items + plan->reading->effects.len;
+    for (const Effect *next = command + 1; next < end; next++)
+        if (next->kind == EFFECT_COMMAND)
+            return next->depth > command->depth && is_same_command(next->argv, inner);
+    return false;
+}
+
+/* Adds the job, and then what it runs, for as long as the engine has not. */
+static Level add_command(Plan *plan, const Effect *effect, bool is_remote)
+{
+    const JobContext *context = &plan->context;
+    Job *job =
+        add_job(plan, job_of_command(context, effect, effect->argv, effect->target), is_remote);
+    for (size_t depth = 0; job->conduct.files & FILES_RUNS && job->operands.len; depth++) {
+        Job inner = job_of_command(context, effect, job->operands, job->folder);
+        /* In `yarn x`, x is an installed tool if it is known, and otherwise the project's script.
+         */
+        if (job->conduct.files & FILES_BUILDS && inner.familiarity != JOB_KNOWN)
+            break;
+        job->is_vague |= depth == LIMIT_RUN_DEPTH;
+        job->conduct.files = FILES_RUNS;
+        job->conduct.prompt &= ~(unsigned)PROMPT_BY_NAME;
+        if (depth == LIMIT_RUN_DEPTH || engine_follows(plan, effect, job->operands))
+            return (Level){job, .inner = job->operands};
+        job = add_job(plan, inner, is_remote);
+    }
+    return (Level){.job = job};
+}
+
+static bool is_guess(const Level *outer, const Effect *effect)
+{
+    const Job *job = outer->job;
+    return job && effect->kind == EFFECT_COMMAND &&
+           effect->place.source == job->effect->place.source &&
+           !(job->conduct.files & (FILES_WRAPS | FILES_REMOTE)) &&
+           !is_same_command(effect->argv, outer->inner);
+}
+
+static void add_call(Plan *plan, const Effect *call, bool is_remote)
+{
+    Job *job = add_job(plan, job_of_call(&plan->context, call), is_remote);
+    const Effect *end = plan->reading->effects.items + plan->reading->effects.len;
+    for (const Effect *next = call + 1; next < end && next->kind != EFFECT_CALL; next++)
+        job->is_followed |= next->kind == EFFECT_COMMAND && next->depth == call->depth;
+    if (!plan->code.len || plan->code.items[plan->code.len - 1].source != call->place.source)
+        VEC_PUSH(plan->context.arena, &plan->code,
+                 (InlineCode){call->place.source, job->folder, is_remote});
+}
+
+static void take_effect(Builder *b, const Effect *effect)
+{
+    b->levels.len = effect->depth < b->levels.len ? effect->depth : b->levels.len;
+    Level outer = b->levels.len ? b->levels.items[b->levels.len - 1] : (Level){0};
+    Level level = {.is_dropped = outer.is_dropped || is_guess(&outer, effect)};
+    bool is_remote =
+        effect->remote ||
+        (outer.job && (outer.job->is_remote || outer.job->conduct.files & FILES_REMOTE));
+    if (!level.is_dropped && outer.job)
+        outer.job->is_followed = true;
+    if (!level.is_dropped && effect->kind == EFFECT_CALL)
+        add_call(b->plan, effect, is_remote);
+    else if (!level.is_dropped && !effect->is_function && effect->argv.len)
+        level = add_command(b->plan, effect, is_remote);
+    if (effect->kind == EFFECT_COMMAND)
+        VEC_PUSH(b->plan->context.arena, &b->levels, level);
+}
+
+const Plan *plan_new(Arena *arena, const Catalog *catalog, const Host *host, const Reading *reading,
+                     Error *error)
+{
+    Knowledge *knowledge = NEW(arena, Knowledge);
+    if (!knowledge_load(arena, knowledge, error))
+        return NULL;
+    Builder b = {.plan = NEW(arena, Plan)};
+    *b.plan = (Plan){{arena, knowledge, host}, catalog, .reading = reading};
+    for (size_t i = 0; i < reading->effects.len; i++) {
+        const Effect *effect = &reading->effects.items[i];
+        if (effect->kind == EFFECT_COMMAND || effect->kind == EFFECT_CALL)
+            take_effect(&b, effect);
+    }
+    return b.plan;
+}

@@ -1,0 +1,248 @@
+#include "hooks/judge/builtin/touches.h"
+
+#include "hooks/judge/builtin/patch_input.h"
+#include "scanner/base/path.h"
+
+typedef struct {
+    const Plan *plan;
+    Arena *arena;
+    const Job *job;
+    TouchList touches;
+} Reader;
+
+static void add_text(Reader *r, TouchKind kind, Str word)
+{
+    const Job *job = r->job;
+    const Source *code = job->effect->kind == EFFECT_CALL ? job->effect->place.source : NULL;
+    if (word.len == 0 || str_is(word, "-") || str_starts(word, S("/dev/")))
+        return;
+    VALUE_EACH (folder, job->folder)
+        VEC_PUSH(r->arena, &r->touches,
+                 (Touch){kind, job->verb, word, word_path(r->arena, word_text(folder), word), job,
+                         code});
+}
+
+static void add(Reader *r, TouchKind kind, const Value *word)
+{
+    VALUE_EACH (item, word)
+        add_text(r, kind, word_text(item));
+}
+
+static void add_each(Reader *r, TouchKind kind, ValueList words)
+{
+    for (size_t i = 0; i < words.len; i++)
+        add(r, kind, words.items[i]);
+}
+
+static void add_folder(Reader *r, TouchKind kind)
+{
+    add_text(r, kind, S("."));
+}
+
+/* A path may stand after --option= or -o, and before the colon of a mount. */
+static void add_handed(Reader *r, const Value *word)
+{
+    VALUE_EACH (item, word) {
+        Str text = word_text(item);
+        size_t equals = str_find_byte(text, '=');
+        if (equals != NOT_FOUND && !str_contains(str_slice(text, 0, equals), S(" ")))
+            text = str_skip(text, equals + 1);
+        else if (str_at(text, 0) == '-')
+            text = str_contains(text, S("/")) ? str_skip(text, 2) : S("");
+        text = str_slice(text, 0, str_find_byte(text, ':'));
+        if (!str_contains(text, S("\n")))
+            add_text(r, TOUCH_HANDED, text);
+    }
+}
+
+static bool excludes(Str word)
+{
+    return str_at(word, 0) == '-' &&
+           (str_contains(word, S("exclude")) || str_contains(word, S("ignore")));
+}
+
+static void hand_over(Reader *r, ValueList words)
+{
+    if (r->job->effect->kind != EFFECT_CALL)
+        add_folder(r, TOUCH_HANDED);
+    for (size_t i = 0; i < words.len; i++) {
+        Str word = word_text(words.items[i]);
+        if (!excludes(word))
+            add_handed(r, words.items[i]);
+        else if (!str_contains(word, S("=")))
+            i++;
+    }
+}
+
+/* Any string in code that is not followed may be a path. */
+static void hand_over_strings(Reader *r, Str code)
+{
+    for (size_t at = 0; at < code.len; at++) {
+        if (code.ptr[at] != '"' && code.ptr[at] != '\'')
+            continue;
+        size_t len = str_find_byte(str_skip(code, at + 1), code.ptr[at]);
+        if (len == NOT_FOUND)
+            continue;
+        Str string = str_slice(code, at + 1, at + 1 + len);
+        while (str_at(string, 0) == '>' || str_at(string, 0) == '<')
+            string = str_trim(str_skip(string, 1));
+        for (Str word; str_next(&string, ' ', &word);)
+            if (str_contains(word, S("/")) && !hole_in(word))
+                add_text(r, TOUCH_HANDED, word);
+        at += len + 1;
+    }
+}
+
+static bool is_on_another_host(const Value *word)
+{
+    Str text = word_text(word);
+    return str_contains(str_slice(text, 0, str_find_byte(text, '/')), S(":"));
+}
+
+static void add_transfer(Reader *r)
+{
+    ValueList sources = r->job->operands;
+    if (!job_option(r->job, OPTION_INTO) && sources.len == 1)
+        add_folder(r, TOUCH_WORKS);
+    else if (!job_option(r->job, OPTION_INTO) && sources.len &&
+             !is_on_another_host(sources.items[--sources.len]))
+        add(r, TOUCH_CHANGES, sources.items[sources.len]);
+    if (r->job->conduct.files & FILES_MOVES)
+        add_each(r, TOUCH_REMOVES, sources);
+}
+
+static void add_patched(Reader *r)
+{
+    StrList paths = {0};
+    if (!patch_input_paths(r->plan, r->job, &paths))
+        add_folder(r, TOUCH_UNSEEN);
+    for (size_t i = 0; i < paths.len; i++)
+        add_text(r, TOUCH_CHANGES, paths.items[i]);
+}
+
+static void add_script(Reader *r)
+{
+    const Job *job = r->job;
+    const Value *code = job_code(job);
+    bool is_screened = job->conduct.doubts.len && value_is_known(code, NULL);
+    if (!code && job->operands.len)
+        add(r, TOUCH_RUNS, job->operands.items[0]);
+    if (job->is_followed || is_screened || !(code || job->operands.len))
+        return;
+    if (code) {
+        hand_over(r, job->operands);
+        hand_over_strings(r, word_text(code));
+    } else {
+        hand_over(r, words_from(job->operands, 1));
+    }
+}
+
+static void add_operands(Reader *r)
+{
+    const Job *job = r->job;
+    unsigned files = job->conduct.files;
+    if (files & (FILES_CHANGES | FILES_FORMATS))
+        add_each(r, TOUCH_CHANGES, job->operands);
+    if (files & FILES_FORMATS && !job->operands.len)
+        add_folder(r, TOUCH_CHANGES);
+    if (files & FILES_CREATES)
+        add_each(r, TOUCH_CREATES, job->operands);
+    if (files & FILES_DELETES)
+        add_each(r, TOUCH_REMOVES, job->operands);
+    if (files & (FILES_COPIES | FILES_MOVES))
+        add_transfer(r);
+    if (files & FILES_WORKS && !job_option(job, OPTION_INTO))
+        add_folder(r, TOUCH_WORKS);
+    if (files & FILES_BUILDS)
+        add_folder(r, TOUCH_BUILDS);
+    if (files & (FILES_BUILDS | FILES_LOADS))
+        add_each(r, TOUCH_LOADS, job->operands);
+    if (files & FILES_PATCHES)
+        add_patched(r);
+    if (files & FILES_SCRIPT)
+        add_script(r);
+}
+
+/* find -delete removes what it finds, which is what its output stands for. */
+static void add_found(Reader *r)
+{
+    const Value *found = r->job->effect->output;
+    add(r, TOUCH_REMOVES, found ? found : value_unknown());
+}
+
+/* GIT_DIR=x git ... */
+static void add_repository(Reader *r, Str variable)
+{
+    const Value *exported = r->job->effect->environment;
+    if (exported && str_is(r->job->name, "git") && r->job->conduct.files & FILES_WORKS)
+        add(r, TOUCH_WORKS, map_get(&exported->record->fields, variable));
+}
+
+static void add_job(Reader *r)
+{
+    const Job *job = r->job;
+    unsigned files = job->conduct.files;
+    if (job->effect->kind == EFFECT_COMMAND && str_contains(word_text(job->argv.items[0]), S("/")))
+        add(r, TOUCH_RUNS, job->argv.items[0]);
+    if (job->conduct.habits & HABIT_EXPRESSION && files & FILES_DELETES)
+        add_found(r);
+    else
+        add_operands(r);
+    for (size_t i = 0; i < job->options.len; i++) {
+        const JobOption *option = &job->options.items[i];
+        if (option->use == OPTION_OUTPUT || option->use == OPTION_INTO)
+            add(r, files & FILES_WORKS ? TOUCH_WORKS : TOUCH_CHANGES, option->value);
+        else if (option->use == OPTION_HANDED)
+            add_handed(r, option->value);
+    }
+    add_repository(r, S("GIT_DIR"));
+    add_repository(r, S("GIT_WORK_TREE"));
+    bool is_lost = files & FILES_WRAPS && job->operands.len && !job->is_followed;
+    if (files & FILES_UNKNOWN || job->is_vague || is_lost)
+        hand_over(r, words_from(job->argv, 1));
+    for (size_t i = 1; job->is_vague && job->conduct.doubts.len && i < job->argv.len; i++)
+        hand_over_strings(r, word_text(job->argv.items[i]));
+    if (job->is_vague)
+        hand_over_strings(r, word_text(job_code(job)));
+}
+
+static void add_effect(Reader *r, const Effect *effect, TouchKind kind, const Value *paths)
+{
+    const Source *code = effect->redirection ? NULL : effect->place.source;
+    VALUE_EACH (item, paths) {
+        Str path = word_text(item);
+        /* A call that writes to some unknown handle is seen where it opens the handle. */
+        if (path.len && (!code || !hole_in(path)))
+            VEC_PUSH(r->arena, &r->touches,
+                     (Touch){kind, code ? effect->verb : S(">"), code ? path : effect->written,
+                             path, .code = code});
+    }
+}
+
+/* Redirections, and the writes that the engine itself sees in inline code. */
+static void add_writes(Reader *r, const Effect *effect)
+{
+    const Source *source = effect->place.source;
+    bool is_in_code =
+        source && !language_is_shell(source->language) && source->language != LANGUAGE_SQL;
+    bool writes = effect->kind == EFFECT_WRITE || effect->kind == EFFECT_COPY ||
+                  effect->kind == EFFECT_MOVE || effect->kind == EFFECT_LINK;
+    if (effect->remote || !writes || !(effect->redirection || is_in_code))
+        return;
+    add_effect(r, effect, TOUCH_CHANGES, effect->target);
+    if (effect->kind == EFFECT_MOVE)
+        add_effect(r, effect, TOUCH_REMOVES, effect->source);
+}
+
+TouchList touches_of(const Plan *plan)
+{
+    Reader r = {plan, .arena = plan->context.arena};
+    for (size_t i = 0; i < plan->jobs.len; i++) {
+        r.job = plan->jobs.items[i];
+        if (!r.job->is_remote)
+            add_job(&r);
+    }
+    for (size_t i = 0; i < plan->reading->effects.len; i++)
+        add_writes(&r, &plan->reading->effects.items[i]);
+    return r.touches;
+}
