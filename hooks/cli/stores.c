@@ -1,5 +1,6 @@
-/* tama stores: what counts as a credential store, and the way out for each. */
+/* tama stores: what counts as a credential store, and how to share each. */
 #include "scanner/input/stores.h"
+#include "scanner/advice/advice.h"
 
 #include <stdio.h>
 
@@ -24,7 +25,9 @@ static void print_store(Arena *arena, const Store *store)
     }
     if (store->keychain.len)
         print_row(arena, "keychain", store->keychain);
-    printf("  %-9s %s\n", "way out", show_way_out(arena, store).ptr);
+    print_row(arena, "to share", advice_for_store(arena, store));
+    if (store->sign_in.len)
+        print_row(arena, "sign in", store->sign_in);
 }
 
 int command_stores(Arena *arena, char **args)

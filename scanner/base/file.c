@@ -132,7 +132,7 @@ static Str link_target(Arena *arena, Str path)
 
 /* Where the system can, the draft has no name until it is whole, so that a killed writer leaves
  * nothing behind. */
-static bool write_draft(Arena *arena, Str draft, const char *path, Str text, mode_t mode,
+static bool write_draft(Arena *arena, Str draft, const char *path, FileContent content, mode_t mode,
                         Error *error)
 {
     int fd = -1;
@@ -143,7 +143,7 @@ static bool write_draft(Arena *arena, Str draft, const char *path, Str text, mod
     if (has_name && (fd = open(draft.ptr, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0600)) < 0)
         return failed(error, "write", path, errno);
     const char *unnamed = str_format(arena, "/proc/self/fd/%d", fd).ptr;
-    bool ok = file_write_fd(fd, path, text, error);
+    bool ok = content.write(fd, path, content.context, error);
     if (ok && (fchmod(fd, mode) != 0 || fsync(fd) != 0 ||
                (!has_name && linkat(AT_FDCWD, unnamed, AT_FDCWD, draft.ptr, AT_SYMLINK_FOLLOW))))
         ok = failed(error, "write", path, errno);
@@ -153,7 +153,8 @@ static bool write_draft(Arena *arena, Str draft, const char *path, Str text, mod
     return ok;
 }
 
-bool file_replace(Arena *arena, const char *path, Str text, mode_t mode, Error *error)
+bool file_replace_with(Arena *arena, const char *path, FileContent content, mode_t mode,
+                       Error *error)
 {
     Str target = link_target(arena, str_from(path));
     struct stat status;
@@ -169,13 +170,23 @@ bool file_replace(Arena *arena, const char *path, Str text, mode_t mode, Error *
     clock_gettime(CLOCK_REALTIME, &now);
     Str draft =
         str_format(arena, "%s" DRAFT_MARK "%ld%09ld", target.ptr, (long)getpid(), now.tv_nsec);
-    bool ok = write_draft(arena, draft, path, text, mode, error) &&
+    bool ok = write_draft(arena, draft, path, content, mode, error) &&
               (rename(draft.ptr, target.ptr) == 0 || failed(error, "write", path, errno));
     int cause = errno;
     if (!ok)
         unlink(draft.ptr);
     errno = cause;
     return ok;
+}
+
+static bool write_text(int fd, const char *name, const void *text, Error *error)
+{
+    return file_write_fd(fd, name, *(const Str *)text, error);
+}
+
+bool file_replace(Arena *arena, const char *path, Str text, mode_t mode, Error *error)
+{
+    return file_replace_with(arena, path, (FileContent){write_text, &text}, mode, error);
 }
 
 void file_remove_drafts(Arena *arena, const char *path)

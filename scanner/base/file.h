@@ -19,6 +19,15 @@ bool file_write_fd(int fd, const char *name, Str text, Error *error);
  * gets `mode`. Missing folders are made, private when the file is. */
 bool file_replace(Arena *arena, const char *path, Str text, mode_t mode, Error *error);
 
+/* The same, for content that is written a piece at a time. */
+typedef struct {
+    bool (*write)(int fd, const char *name, const void *context, Error *error);
+    const void *context;
+} FileContent;
+
+bool file_replace_with(Arena *arena, const char *path, FileContent content, mode_t mode,
+                       Error *error);
+
 /* Removes what a file_replace() of `path` left if it was killed. The caller must know that no
  * other is under way. */
 void file_remove_drafts(Arena *arena, const char *path);

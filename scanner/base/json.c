@@ -231,10 +231,30 @@ void json_remove(Json *container, Json *item)
     cJSON_DetachItemViaPointer(container, item);
 }
 
+/* cJSON escapes only the control characters below the space. */
+static Str escape_steering(Arena *arena, Str text)
+{
+    Buf out = {.arena = arena};
+    size_t copied = 0;
+    for (size_t at = 0; at < text.len; at++) {
+        uint32_t c = (unsigned char)text.ptr[at];
+        size_t len = c < 0x7f ? 0 : text_decode(str_skip(text, at), &c);
+        if (len == 0 || !text_steers_display(c))
+            continue;
+        buf_add(&out, str_slice(text, copied, at));
+        buf_format(&out, "\\u%04x", (unsigned)c);
+        copied = at + len;
+    }
+    if (copied == 0)
+        return text;
+    buf_add(&out, str_skip(text, copied));
+    return buf_str(&out);
+}
+
 Str json_print(Arena *arena, const Json *json)
 {
     allocate_from(arena);
-    return str_from(cJSON_PrintUnformatted(json));
+    return escape_steering(arena, str_from(cJSON_PrintUnformatted(json)));
 }
 
 static void start_line(Buf *out, Str indent, size_t depth)

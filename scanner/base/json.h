@@ -56,7 +56,7 @@ void json_set_string(Arena *arena, Json *object, const char *key, Str text);
 void json_set_number(Arena *arena, Json *object, const char *key, double number);
 void json_remove(Json *container, Json *item);
 
-/* On one line, with no newline. */
+/* On one line, with no newline. Whatever could steer a terminal is escaped. */
 Str json_print(Arena *arena, const Json *json);
 
 /* One member to a line, each level behind one more `indent`, with a final newline. */

@@ -69,9 +69,10 @@ Str text_valid_utf8(Arena *arena, Str text)
     return buf_str(&out);
 }
 
-static bool steers_display(uint32_t c)
+bool text_steers_display(uint32_t c)
 {
-    return (c >= 0x80 && c <= 0x9f) || (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+    return (c >= 0x7f && c <= 0x9f) || c == 0x61c || c == 0x200e || c == 0x200f ||
+           (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
 }
 
 Str text_printable(Arena *arena, Str text, size_t most)
@@ -84,7 +85,7 @@ Str text_printable(Arena *arena, Str text, size_t most)
             buf_add(&out, c == '\n' ? S("\\n") : c == '\t' ? S("\\t") : S("\\r"));
         else if (c < 0x20 || c == 0x7f)
             buf_format(&out, "\\x%02x", (unsigned char)text.ptr[0]);
-        else if (steers_display(c))
+        else if (text_steers_display(c))
             buf_format(&out, "\\u%04x", (unsigned)c);
         else
             buf_add(&out, str_slice(text, 0, len));

@@ -21,6 +21,9 @@ size_t text_decode(Str text, uint32_t *code_point);
 /* A copy with each NUL and each byte of bad UTF-8 replaced by U+FFFD. NUL-terminated. */
 Str text_valid_utf8(Arena *arena, Str text);
 
+/* Whether a character from DEL upwards controls a terminal, breaks a line or reorders one. */
+bool text_steers_display(uint32_t c);
+
 /* A copy that cannot steer a terminal or start a new line: control characters, bidirectional
  * overrides and bad UTF-8 are written as escapes. Past `most` characters it ends in "...".
  * NUL-terminated. */

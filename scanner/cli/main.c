@@ -29,25 +29,50 @@ static bool is_open_as(int fd, const struct stat *file)
            status.st_ino == file->st_ino;
 }
 
+typedef struct {
+    ReportWriter *write;
+    const Report *report;
+} Delivery;
+
+static bool write_report(int fd, const char *name, const void *context, Error *error)
+{
+    const Delivery *delivery = context;
+    FILE *out = fdopen(dup(fd), "w");
+    if (out)
+        delivery->write(out, delivery->report);
+    bool has_failed = !out || ferror(out);
+    has_failed |= out && fclose(out) != 0;
+    return !has_failed || fail(error, "cannot write %s: %s", name, strerror(errno));
+}
+
 /* A file is replaced in one step. A device or a pipe can only be written to, and so can the log
  * that /dev/stdout or /dev/stderr leads to. */
-static bool deliver(Arena *arena, const char *output, Str text, Error *error)
+static bool deliver(Arena *arena, const char *output, const Delivery *delivery, Error *error)
 {
     if (!output || strcmp(output, "-") == 0)
-        return file_write_fd(STDOUT_FILENO, "standard output", text, error);
+        return write_report(STDOUT_FILENO, "standard output", delivery, error);
     struct stat status;
     bool exists = stat(output, &status) == 0;
     for (int fd = STDOUT_FILENO; exists && fd <= STDERR_FILENO; fd++)
         if (is_open_as(fd, &status))
-            return file_write_fd(fd, output, text, error);
+            return write_report(fd, output, delivery, error);
     if (!exists || S_ISREG(status.st_mode))
-        return file_replace(arena, output, text, usual_mode(), error);
+        return file_replace_with(arena, output, (FileContent){write_report, delivery}, usual_mode(),
+                                 error);
     int fd = open(output, O_WRONLY | O_CLOEXEC);
     if (fd < 0)
         return fail(error, "cannot write %s: %s", output, strerror(errno));
-    bool ok = file_write_fd(fd, output, text, error);
+    bool ok = write_report(fd, output, delivery, error);
     close(fd);
     return ok;
+}
+
+static int exit_status(const Report *report)
+{
+    if (report_errors(report))
+        return EXIT_TROUBLE;
+    return report->findings.len || (report->strict && report->warnings.len) ? EXIT_FINDINGS
+                                                                            : EXIT_CLEAN;
 }
 
 static int scan(Arena *arena, Request *request)
@@ -58,23 +83,15 @@ static int scan(Arena *arena, Request *request)
     report.colour =
         !request->output && is_capable_terminal(STDOUT_FILENO) && !str_from(getenv("NO_COLOR")).len;
 
-    Buf notices = {.arena = arena};
-    write_notices(&notices, &report);
-    fputs(buf_str(&notices).ptr, stderr);
-
-    Buf out = {.arena = arena};
-    request->format->write(&out, &report);
+    write_notices(stderr, &report);
     Error error;
-    if (!deliver(arena, request->output, buf_str(&out), &error)) {
+    if (!deliver(arena, request->output, &(Delivery){request->format->write, &report}, &error)) {
         fprintf(stderr, "tama scan: %s\n", show_text(arena, str_from(error.text)).ptr);
         return EXIT_TROUBLE;
     }
-    if (request->output) {
-        Buf summary = {.arena = arena};
-        write_summary(&summary, &report);
-        fputs(buf_str(&summary).ptr, stderr);
-    }
-    return report_errors(&report) ? EXIT_TROUBLE : report.findings.len ? EXIT_FINDINGS : EXIT_CLEAN;
+    if (request->output)
+        write_summary(stderr, &report);
+    return exit_status(&report);
 }
 
 static int scan_command(Arena *arena, char **args)

@@ -84,9 +84,17 @@ static bool read_environment(Request *request, Error *error)
            fail(error, "TAMA_PREFILTER must be on, off or portable, not '%s'", prefilter.ptr);
 }
 
+static bool check_pairs(const Request *request, Error *error)
+{
+    if (request->audit && request->write_baseline)
+        return fail(error, "--audit cannot write a baseline");
+    return true;
+}
+
 static bool read_typed(Arena *arena, const Typed *typed, Request *request, Error *error)
 {
-    return read_mode(arena, typed, request, error) && read_format(typed->format, request, error) &&
+    return read_mode(arena, typed, request, error) && check_pairs(request, error) &&
+           read_format(typed->format, request, error) &&
            request_read_jobs(typed->jobs, &request->options, error) &&
            read_shard(typed->shard, &request->options, error) && read_environment(request, error);
 }
@@ -104,6 +112,10 @@ OptionsStatus request_parse(Arena *arena, char **args, Request *request)
         {"baseline", "FILE", "leave out the findings that FILE holds", .value = &request->baseline},
         {"write-baseline", "FILE", "accept the findings, into FILE",
          .value = &request->write_baseline},
+        {"strict", NULL, "fail on warnings too, and on a history that is incomplete",
+         .flag = &request->strict},
+        {"audit", NULL, "report what markers, the baseline and .tama.json's excludes excuse",
+         .flag = &request->audit},
         {"exclude", "GLOB", "leave out paths, as a line of .gitignore would",
          .values = &request->excludes},
         {"no-ignore", NULL, "read what git ignores too", .flag = &request->options.no_ignore},

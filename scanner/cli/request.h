@@ -19,6 +19,7 @@ typedef struct {
     const Format *format;
     StrList excludes, stores;
     ScanOptions options;
+    bool strict, audit;
     bool portable_prefilter;
 } Request;
 

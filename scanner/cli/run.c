@@ -2,31 +2,21 @@
 
 #include <stdlib.h>
 
-#include "scanner/cli/settings.h"
+#include "scanner/cli/triage.h"
 #include "scanner/input/diff.h"
 #include "scanner/input/history.h"
 #include "scanner/input/tree.h"
-#include "scanner/report/baseline.h"
-#include "scanner/rule/fingerprint.h"
 
 /* A file in no project may lie in a home folder, too large to list for the sake of its imports. */
 enum { LEVELS_OUTSIDE_A_PROJECT = 3 };
 
-typedef struct {
-    Arena *arena;
-    const Request *request;
-    Report report;
-    Baseline given;        /* by --baseline */
-    Baseline replaced;     /* what the file of --write-baseline held */
-    ReportedList accepted; /* for that file */
-} Runner;
-
-static void add_error(Runner *run, const Error *error)
+static void add_error(Tally *tally, const Error *error)
 {
-    results_add_notice(run->arena, &run->report.rest, NOTICE_ERROR, S(""), str_from(error->text));
+    results_add_notice(tally->arena, &tally->report.rest, NOTICE_ERROR, S(""),
+                       str_from(error->text));
 }
 
-static void read_disk(const Runner *run, const Target *target, Scan *scan)
+static void read_disk(const Tally *tally, const Target *target, Scan *scan)
 {
     StrList folders = {0};
     StrList files = {0};
@@ -35,26 +25,26 @@ static void read_disk(const Runner *run, const Target *target, Scan *scan)
         if (patterns_drop(&scan->excludes, operand->path, operand->kind == OPERAND_FOLDER))
             scan_pass_over(scan, operand->path, "excluded");
         else if (operand->kind == OPERAND_STDIN)
-            tree_scan_stdin(scan, operand->path, run->request->stdin_name != NULL);
+            tree_scan_stdin(scan, operand->path, tally->request->stdin_name != NULL);
         else if (operand->kind == OPERAND_FOLDER)
-            VEC_PUSH(run->arena, &folders, operand->path);
+            VEC_PUSH(tally->arena, &folders, operand->path);
         else
-            VEC_PUSH(run->arena, &files, operand->path);
+            VEC_PUSH(tally->arena, &files, operand->path);
     }
     tree_scan_folders(scan, folders);
     tree_scan_files(scan, files, target->kind == ROOT_FOLDER ? LEVELS_OUTSIDE_A_PROJECT : 0);
 }
 
-static void read_git(const Runner *run, const Target *target, const Change *change, Scan *scan)
+static void read_git(const Tally *tally, const Target *target, const Change *change, Scan *scan)
 {
     const Operand *operands = target->operands.items;
-    atomic_bool *met = NEW_ARRAY(run->arena, atomic_bool, target->operands.len);
+    atomic_bool *met = NEW_ARRAY(tally->arena, atomic_bool, target->operands.len);
     for (size_t i = 0; i < target->operands.len; i++)
-        map_put(run->arena, &scan->selection, operands[i].path, &met[i]);
+        map_put(tally->arena, &scan->selection, operands[i].path, &met[i]);
 
     Error error;
-    bool ok = run->request->mode == MODE_HISTORY
-                  ? history_scan(scan, change->repository, run->request->range, &error)
+    bool ok = tally->request->mode == MODE_HISTORY
+                  ? history_scan(scan, change->repository, tally->request->range, &error)
                   : diff_scan(scan, change, &error);
     if (!ok)
         scan_notice(scan, NOTICE_ERROR, S(""), error.text);
@@ -64,104 +54,11 @@ static void read_git(const Runner *run, const Target *target, const Change *chan
                         "no such file, on disk or in git (two revisions are written A..B)");
 }
 
-/* The root itself is spelled as nothing where it is the working folder. */
-static Str spell(const Runner *run, const Target *target, Str path)
-{
-    Str spelled = run->request->format->from_top ? target_spell_for_ci(run->arena, target, path)
-                                                 : target_spell(run->arena, target, path);
-    return str_is(spelled, ".") ? S("") : spelled;
-}
-
-static void report_finding(Runner *run, const Target *target, Reported reported)
-{
-    Finding *finding = &reported.finding;
-    finding->file = spell(run, target, finding->file);
-    for (size_t i = 0; i < finding->trace.len; i++)
-        finding->trace.items[i].file = spell(run, target, finding->trace.items[i].file);
-    VEC_PUSH(run->arena, &run->report.findings, reported);
-}
-
-/* The findings that are neither excluded nor excused, with paths from the root. */
-static ReportedList standing_findings(Runner *run, const Scan *scan)
-{
-    FindingList findings = scan->results.findings;
-    StrList prints = fingerprints(run->arena, findings);
-    ReportedList standing = {0};
-    for (size_t i = 0; i < findings.len; i++) {
-        const Finding *finding = &findings.items[i];
-        if (patterns_drop(&scan->excludes, finding->file, false))
-            continue;
-        if (finding->allowed.len)
-            run->report.allowed += scan_shard_has(scan, finding->file);
-        else
-            VEC_PUSH(run->arena, &standing, (Reported){*finding, prints.items[i]});
-    }
-    return standing;
-}
-
-static void mark_covered(Baseline *baseline, const Scan *scan)
-{
-    for (size_t i = 0; i < baseline->entries.len; i++) {
-        BaselineEntry *entry = &baseline->entries.items[i];
-        entry->covered |= entry->file.len && scan_covers(scan, entry->file);
-    }
-}
-
-/* Findings are matched before the shard is picked from them, so that all shards agree on which
- * are known. */
-static void report_findings_of(Runner *run, const Target *target, const Scan *scan,
-                               Baseline *baseline)
-{
-    ReportedList standing = standing_findings(run, scan);
-    mark_covered(baseline, scan);
-    mark_covered(&run->replaced, scan);
-    const bool *known = baseline_match(run->arena, baseline, standing);
-    for (size_t i = 0; i < standing.len; i++) {
-        if (run->request->write_baseline)
-            VEC_PUSH(run->arena, &run->accepted, standing.items[i]);
-        if (!scan_shard_has(scan, standing.items[i].finding.file))
-            continue;
-        if (known[i])
-            run->report.known++;
-        else
-            report_finding(run, target, standing.items[i]);
-    }
-}
-
-/* Every shard reports every error that it met: what it could not read may bear on its own files. */
-static void report_rest(Runner *run, const Target *target, Scan *scan)
-{
-    Results rest = scan->results;
-    rest.findings.len = 0;
-    size_t kept = 0;
-    for (size_t i = 0; i < rest.notices.len; i++) {
-        Notice notice = rest.notices.items[i];
-        bool is_for_all_shards = notice.kind == NOTICE_ERROR || notice.file.len == 0;
-        if (is_for_all_shards || scan_shard_has(scan, notice.file))
-            rest.notices.items[kept++] =
-                (Notice){notice.kind, spell(run, target, notice.file), notice.message};
-    }
-    rest.notices.len = kept;
-    results_add(run->arena, &run->report.rest, &rest);
-    run->report.files += scan->files;
-    run->report.ignored += scan->ignored;
-}
-
-static void report_stale(Runner *run, const Baseline *baseline)
-{
-    for (size_t i = 0; !run->request->write_baseline && i < baseline->entries.len; i++) {
-        const BaselineEntry *entry = &baseline->entries.items[i];
-        if (baseline_is_stale(entry))
-            VEC_PUSH(run->arena, &run->report.stale,
-                     (StaleEntry){entry->file, entry->store, entry->fingerprint});
-    }
-}
-
 /* `change` is NULL for a scan of the disk. */
-static bool scan_target(Runner *run, const Target *target, const Change *change, Error *error)
+static bool scan_target(Tally *tally, const Target *target, const Change *change, Error *error)
 {
-    Arena *arena = run->arena;
-    const Request *request = run->request;
+    Arena *arena = tally->arena;
+    const Request *request = tally->request;
     Settings settings;
     if (!settings_load(arena, request, target, change, &settings, error))
         return false;
@@ -181,80 +78,83 @@ static bool scan_target(Runner *run, const Target *target, const Change *change,
         scan_notice(&scan, NOTICE_SKIPPED, settings.unstaged.items[i],
                     "its edits count once they are staged");
     if (change)
-        read_git(run, target, change, &scan);
+        read_git(tally, target, change, &scan);
     else
-        read_disk(run, target, &scan);
+        read_disk(tally, target, &scan);
     scan_finish(&scan);
-    report_findings_of(run, target, &scan, request->baseline ? &run->given : &settings.baseline);
-    report_rest(run, target, &scan);
-    report_stale(run, &settings.baseline);
+    triage(tally, target, &settings, &scan);
     return true;
 }
 
-static bool find_change(const Runner *run, Repository *repository, Change *change, Error *error)
+static bool find_change(const Tally *tally, Repository *repository, Change *change, Error *error)
 {
-    if (run->request->mode == MODE_STAGED)
-        return change_of_index(run->arena, repository, change, error);
-    if (run->request->mode == MODE_DIFF)
-        return change_of_range(run->arena, repository, run->request->range, change, error);
-    return change_at_head(run->arena, repository, change, error);
+    if (tally->request->mode == MODE_STAGED)
+        return change_of_index(tally->arena, repository, change, error);
+    if (tally->request->mode == MODE_DIFF)
+        return change_of_range(tally->arena, repository, tally->request->range, change, error);
+    return change_at_head(tally->arena, repository, change, error);
 }
 
-static void scan_repository(Runner *run, const Target *target)
+static void scan_repository(Tally *tally, const Target *target)
 {
-    Repository *repository = repository_open(run->arena, target->root, target->current);
+    Repository *repository = repository_open(tally->arena, target->root, target->current);
     Change change;
     Error error;
-    if (!find_change(run, repository, &change, &error))
-        results_add_notice(run->arena, &run->report.rest, NOTICE_ERROR, spell(run, target, S("")),
-                           str_from(error.text));
-    else if (!scan_target(run, target, &change, &error))
-        add_error(run, &error);
+    if (!find_change(tally, repository, &change, &error))
+        results_add_notice(tally->arena, &tally->report.rest, NOTICE_ERROR,
+                           triage_spell(tally, target, S("")), str_from(error.text));
+    else if (!scan_target(tally, target, &change, &error))
+        add_error(tally, &error);
     repository_close(repository);
 }
 
-static bool write_baseline(Runner *run, Error *error)
+static bool write_baseline(Tally *tally, Error *error)
 {
-    const char *path = run->request->write_baseline;
-    if (report_errors(&run->report))
+    const char *path = tally->request->write_baseline;
+    if (report_errors(&tally->report))
         return fail(error, "%s was not written, because the scan is incomplete", path);
-    baseline_update(run->arena, &run->replaced, run->accepted);
-    if (!baseline_write(run->arena, path, &run->replaced, error))
+    baseline_update(tally->arena, &tally->replaced, tally->accepted);
+    if (!baseline_write(tally->arena, path, &tally->replaced, error))
         return false;
-    run->report.baseline_written = str_from(path);
-    run->report.known += run->report.findings.len;
-    run->report.findings.len = 0;
+    tally->report.baseline_written = str_from(path);
+    tally->report.known += tally->report.findings.len + tally->report.warnings.len;
+    tally->report.findings.len = tally->report.warnings.len = 0;
     return true;
+}
+
+static void sort(ReportedList *list)
+{
+    if (list->len)
+        qsort(list->items, list->len, sizeof(Reported), finding_compare);
 }
 
 Report run_request(Arena *arena, Request *request)
 {
-    Runner run = {.arena = arena, .request = request};
+    Tally tally = {.arena = arena, .request = request, .report.strict = request->strict};
     Error error;
-    if (request->baseline && !baseline_read(arena, request->baseline, &run.given, &error)) {
-        add_error(&run, &error);
-        run.given = (Baseline){0};
+    if (request->baseline && !baseline_read(arena, request->baseline, &tally.given, &error)) {
+        add_error(&tally, &error);
+        tally.given = (Baseline){0};
     }
     if (request->write_baseline &&
-        !baseline_read_to_replace(arena, request->write_baseline, &run.replaced, &error)) {
-        add_error(&run, &error);
-        return run.report;
+        !baseline_read_to_replace(arena, request->write_baseline, &tally.replaced, &error)) {
+        add_error(&tally, &error);
+        return tally.report;
     }
 
-    Targets targets = targets_find(arena, request, &run.report.rest);
+    Targets targets = targets_find(arena, request, &tally.report.rest);
     for (size_t i = 0; i < targets.len; i++) {
         if (request->mode != MODE_FILES)
-            scan_repository(&run, targets.items[i]);
-        else if (!scan_target(&run, targets.items[i], NULL, &error))
-            add_error(&run, &error);
+            scan_repository(&tally, targets.items[i]);
+        else if (!scan_target(&tally, targets.items[i], NULL, &error))
+            add_error(&tally, &error);
     }
-    report_stale(&run, &run.given);
-    if (request->write_baseline && !write_baseline(&run, &error))
-        add_error(&run, &error);
+    triage_stale(&tally, &tally.given);
+    if (request->write_baseline && !write_baseline(&tally, &error))
+        add_error(&tally, &error);
 
-    results_sort(&run.report.rest);
-    if (run.report.findings.len)
-        qsort(run.report.findings.items, run.report.findings.len, sizeof(Reported),
-              finding_compare);
-    return run.report;
+    results_sort(&tally.report.rest);
+    sort(&tally.report.findings);
+    sort(&tally.report.warnings);
+    return tally.report;
 }

@@ -1,4 +1,4 @@
-/* Carries out a request: scans each project, and sorts its findings into new, excused and known. */
+/* Carries out a request: scans each project, and gathers one report. */
 #ifndef TAMA_CLI_RUN_H
 #define TAMA_CLI_RUN_H
 

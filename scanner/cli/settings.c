@@ -47,8 +47,11 @@ static bool read_excludes(const Loader *loader, Document file, Error *error)
     StrList excludes;
     if (!json_strings(loader->arena, json_get(file.json, "exclude"), &excludes))
         return fail(error, "%s: \"exclude\" must be a list of strings", file.place);
+    Settings *settings = loader->settings;
     for (size_t i = 0; i < excludes.len; i++)
-        patterns_add(loader->arena, &loader->settings->excludes, excludes.items[i]);
+        patterns_add(loader->arena,
+                     loader->request->audit ? &settings->waived : &settings->excludes,
+                     excludes.items[i]);
     return true;
 }
 
@@ -71,8 +74,11 @@ static bool read_baseline(const Loader *loader, Document file, Error *error)
     if (!baseline.json)
         return fail(error, "%s: its baseline %.*s is missing; --write-baseline makes one",
                     file.place, STR_ARG(path));
-    return baseline_from_json(arena, baseline.json, baseline.place, &loader->settings->baseline,
-                              error);
+    if (!baseline_from_json(arena, baseline.json, baseline.place, &loader->settings->baseline,
+                            error))
+        return false;
+    loader->settings->baseline.name = path;
+    return true;
 }
 
 /* Without its other keys, the file is a file of stores. */

@@ -9,6 +9,7 @@
 typedef struct {
     Catalog *catalog;
     Patterns excludes;
+    Patterns waived;   /* in an audit, the excludes of .tama.json, which then exclude nothing */
     Baseline baseline; /* that .tama.json names, unless the command line names one */
     StrList unstaged;  /* of those two files, any whose edits on disk were passed over */
 } Settings;

@@ -156,6 +156,27 @@ static bool is_path_not_range(Finder *finder, Root current, Str range)
     return id.len == 0;
 }
 
+/* Each is known by its path from the project that we stand in, or from the working folder; one
+ * that lies elsewhere, by its folder's name. */
+static void name_projects(Arena *arena, Targets targets, Str working_folder)
+{
+    Str base = working_folder;
+    for (size_t i = 0; i < targets.len; i++)
+        base = targets.items[i]->current ? targets.items[i]->root : base;
+    Map taken = {0};
+    for (size_t i = 0; i < targets.len; i++)
+        if (path_within(targets.items[i]->root, base, &targets.items[i]->project))
+            map_add(arena, &taken, targets.items[i]->project);
+    for (size_t i = 0; i < targets.len; i++) {
+        Target *target = targets.items[i];
+        if (path_within(target->root, base, NULL))
+            continue;
+        Str name = target->project = path_base(target->root);
+        for (unsigned n = 2; !map_add(arena, &taken, target->project); n++)
+            target->project = str_format(arena, "%.*s-%u", STR_ARG(name), n);
+    }
+}
+
 Targets targets_find(Arena *arena, Request *request, Results *failures)
 {
     Finder finder = {arena, request, .working_folder = file_real_path(arena, ".")};
@@ -188,6 +209,8 @@ Targets targets_find(Arena *arena, Request *request, Results *failures)
         settle(arena, target);
         target->current = str_eq(target->root, current.folder);
     }
+    if (finder.targets.len > 1)
+        name_projects(arena, finder.targets, finder.working_folder);
     return finder.targets;
 }
 
@@ -210,6 +233,8 @@ Str target_spell(Arena *arena, const Target *target, Str path)
 
 Str target_spell_for_ci(Arena *arena, const Target *target, Str path)
 {
+    if (target->project.len)
+        return path_join(arena, target->project, path);
     if (target->kind != ROOT_REPOSITORY)
         path_within(path_join(arena, target->root, path), target->working_folder, &path);
     return path;

@@ -24,6 +24,7 @@ typedef struct {
     RootKind kind;
     bool current; /* it is the repository of the working folder */
     Str working_folder;
+    Str project; /* what tells it from the others in one report; empty if it needs nothing */
     VEC(Operand) operands;
     Map by_path; /* from an operand's path to it */
 } Target;
@@ -38,7 +39,7 @@ Targets targets_find(Arena *arena, Request *request, Results *failures);
 Str target_spell(Arena *arena, const Target *target, Str path);
 
 /* The same as CI wants it, never absolute: from the top of a repository, and outside one from the
- * working folder if it lies there. */
+ * working folder if it lies there. Among several projects, it starts with the project. */
 Str target_spell_for_ci(Arena *arena, const Target *target, Str path);
 
 #endif

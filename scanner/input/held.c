@@ -16,7 +16,10 @@ static Finding describe(Arena *arena, Str path, SignIn sign_in)
                        .end_column = 1,
                        .copy = S("a copy"),
                        .store = sign_in.store,
-                       .statement = statement};
+                       .statement = statement,
+                       .how = {.destination = DESTINATION_ARCHIVE,
+                               .is_the_file = true,
+                               .obstacle = "the file is itself a copy"}};
     VEC_PUSH(arena, &finding.trace, (TraceStep){finding.file, finding.line, statement});
     return finding;
 }

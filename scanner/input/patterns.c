@@ -48,25 +48,33 @@ static bool matches(const Pattern *pattern, Str text)
            glob_match(pattern->glob, text, GLOB_PATH);
 }
 
-PatternsVerdict patterns_verdict(const Patterns *patterns, Str path, bool is_folder)
+static const Pattern *last_match(const Patterns *patterns, Str path, bool is_folder)
 {
     Str name = patterns->len ? path_base(path) : path;
     for (size_t i = patterns->len; i-- > 0;) {
         const Pattern *pattern = &patterns->items[i];
         if ((is_folder || !pattern->folders_only) &&
             matches(pattern, pattern->anchored ? path : name))
-            return pattern->negated ? PATTERNS_KEEP : PATTERNS_DROP;
+            return pattern;
     }
-    return PATTERNS_SILENT;
+    return NULL;
 }
 
-bool patterns_drop(const Patterns *patterns, Str path, bool is_folder)
+PatternsVerdict patterns_verdict(const Patterns *patterns, Str path, bool is_folder)
 {
-    if (patterns->len == 0 || path.len == 0)
-        return false;
-    for (size_t end = 1; end < path.len; end++)
-        if (path.ptr[end] == '/' &&
-            patterns_verdict(patterns, str_slice(path, 0, end), true) == PATTERNS_DROP)
-            return true;
-    return patterns_verdict(patterns, path, is_folder) == PATTERNS_DROP;
+    const Pattern *pattern = last_match(patterns, path, is_folder);
+    return !pattern ? PATTERNS_SILENT : pattern->negated ? PATTERNS_KEEP : PATTERNS_DROP;
+}
+
+const Pattern *patterns_dropper(const Patterns *patterns, Str path, bool is_folder)
+{
+    for (size_t end = 1; patterns->len && end <= path.len; end++) {
+        if (end < path.len && path.ptr[end] != '/')
+            continue;
+        const Pattern *pattern =
+            last_match(patterns, str_slice(path, 0, end), is_folder || end < path.len);
+        if (pattern && !pattern->negated)
+            return pattern;
+    }
+    return NULL;
 }

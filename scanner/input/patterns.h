@@ -23,7 +23,12 @@ void patterns_add_file(Arena *arena, Patterns *patterns, Str lines);
 /* What the last pattern that matches `path` itself says. */
 PatternsVerdict patterns_verdict(const Patterns *patterns, Str path, bool is_folder);
 
-/* Whether the path, or any folder above it, is dropped. */
-bool patterns_drop(const Patterns *patterns, Str path, bool is_folder);
+/* The pattern that drops the path, or a folder above it; NULL if none does. */
+const Pattern *patterns_dropper(const Patterns *patterns, Str path, bool is_folder);
+
+static inline bool patterns_drop(const Patterns *patterns, Str path, bool is_folder)
+{
+    return patterns_dropper(patterns, path, is_folder) != NULL;
+}
 
 #endif

@@ -12,4 +12,9 @@ typedef struct {
 /* OUTSIDE:INSIDE[:MODE,...], or fields: type=bind,source=OUTSIDE,target=INSIDE,readonly */
 Mount mount_read(Str word);
 
+static inline bool effect_is_mount(const Effect *effect)
+{
+    return effect->kind == EFFECT_LINK && effect->tie != TIE_SYMBOLIC && effect->tie != TIE_HARD;
+}
+
 #endif

@@ -20,7 +20,8 @@ static bool read_entries(Arena *arena, const Json *document, Baseline *baseline,
         BaselineEntry entry = {.fingerprint = json_string(json_get(item, "fingerprint")),
                                .file = json_string(json_get(item, "file")),
                                .store = json_string(json_get(item, "store")),
-                               .statement = json_string(json_get(item, "statement"))};
+                               .statement = json_string(json_get(item, "statement")),
+                               .kind = json_string(json_get(item, "kind"))};
         if (entry.fingerprint.len == 0)
             return fail(error, "finding %zu has no \"fingerprint\"", baseline->entries.len + 1);
         VEC_PUSH(arena, &baseline->entries, entry);
@@ -31,7 +32,7 @@ static bool read_entries(Arena *arena, const Json *document, Baseline *baseline,
 bool baseline_from_json(Arena *arena, const Json *document, const char *name, Baseline *baseline,
                         Error *error)
 {
-    *baseline = (Baseline){0};
+    *baseline = (Baseline){.name = str_from(name)};
     return read_entries(arena, document, baseline, error) ||
            fail(error, "%s is not a baseline: %s", name, error->text);
 }
@@ -54,7 +55,9 @@ bool baseline_read_to_replace(Arena *arena, const char *path, Baseline *baseline
 static BaselineEntry entry_of(Arena *arena, const Reported *reported)
 {
     const Finding *finding = &reported->finding;
+    const char *kind = finding->kind == FINDING_COPY ? NULL : finding_kind_name(finding->kind);
     return (BaselineEntry){.fingerprint = reported->fingerprint,
+                           .kind = str_from(kind),
                            .file = finding->file,
                            .store = finding->store->id,
                            .statement = show_code(arena, finding->statement)};
@@ -64,7 +67,8 @@ typedef VEC(BaselineEntry *) Candidates;
 
 static Str key_of(Arena *arena, const BaselineEntry *entry, bool moved)
 {
-    return moved ? str_format(arena, "%.*s %.*s", STR_ARG(entry->store), STR_ARG(entry->statement))
+    return moved ? str_format(arena, "%.*s %.*s %.*s", STR_ARG(entry->kind), STR_ARG(entry->store),
+                              STR_ARG(entry->statement))
                  : entry->fingerprint;
 }
 
@@ -133,6 +137,8 @@ bool baseline_write(Arena *arena, const char *path, Baseline *baseline, Error *e
     for (size_t i = 0; i < baseline->entries.len; i++) {
         const BaselineEntry *entry = &baseline->entries.items[i];
         Json *item = json_append(findings, json_new_object(arena));
+        if (entry->kind.len)
+            json_set_string(arena, item, "kind", entry->kind);
         json_set_string(arena, item, "file", entry->file);
         json_set_string(arena, item, "store", entry->store);
         json_set_string(arena, item, "statement", entry->statement);

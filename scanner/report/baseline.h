@@ -2,17 +2,20 @@
 #ifndef TAMA_REPORT_BASELINE_H
 #define TAMA_REPORT_BASELINE_H
 
+#include "scanner/base/json.h"
 #include "scanner/report/report.h"
 
 typedef struct {
     Str fingerprint;
     Str file, store, statement; /* for whoever reviews the file, and to know a moved statement */
+    Str kind;                   /* of a warning; empty for a copy */
     bool covered;               /* this run read its file; set by the caller */
     bool found;
 } BaselineEntry;
 
 /* Zeroed, it is empty. */
 typedef struct {
+    Str name; /* its file */
     VEC(BaselineEntry) entries;
 } Baseline;
 

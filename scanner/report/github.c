@@ -1,4 +1,5 @@
 /* Annotations for GitHub Actions: a workflow command on each line. */
+#include "scanner/base/buf.h"
 #include "scanner/report/report.h"
 #include "scanner/report/show.h"
 
@@ -35,39 +36,55 @@ static void add_file(Buf *out, Str file)
 
 /* The log shows the message alone, and only a step's first ten become annotations, so it repeats
  * the place. */
-static Str describe(Arena *arena, const Finding *finding)
+static Str describe(Arena *arena, const Reported *reported)
 {
+    const Finding *finding = &reported->finding;
     Buf text = {.arena = arena};
     buf_format(&text, "%s:%u: %s: %s", show_text(arena, finding->file).ptr, finding->line,
-               report_title(arena, finding).ptr, show_code(arena, finding->statement).ptr);
+               report_title(arena, reported).ptr, show_code(arena, finding->statement).ptr);
     for (size_t i = 0; finding->trace.len > 1 && i < finding->trace.len; i++) {
         const TraceStep *step = &finding->trace.items[i];
         buf_format(&text, "\n  | %s:%u: %s", show_text(arena, step->file).ptr, step->line,
                    show_code(arena, step->text).ptr);
     }
-    buf_format(&text, "\n%s", show_way_out(arena, finding->store).ptr);
+    buf_format(&text, "\n%s", show_advice(arena, finding).ptr);
     return buf_str(&text);
 }
 
-static void annotate(Buf *out, const Finding *finding)
+static void annotate(Buf *out, const Reported *reported)
 {
-    buf_add(out, S("::error file="));
+    const Finding *finding = &reported->finding;
+    buf_format(out, "::%s file=", finding->kind == FINDING_COPY ? "error" : "warning");
     add_file(out, finding->file);
     buf_format(out, ",line=%u,endLine=%u", finding->line, finding->end_line);
     /* GitHub takes columns only for an annotation of one line. */
     if (finding->line == finding->end_line)
         buf_format(out, ",col=%u,endColumn=%u", finding->column, finding->end_column);
-    buf_add(out, S(",title=This copies a credential store"));
-    add_message(out, describe(out->arena, finding));
+    buf_format(out, ",title=%s", report_headline(finding->kind));
+    add_message(out, describe(out->arena, reported));
 }
 
-void write_github(Buf *out, const Report *report)
+static void send_line(FILE *out, Buf *line)
 {
-    for (size_t i = 0; i < report->findings.len; i++)
-        annotate(out, &report->findings.items[i].finding);
+    fputs(buf_str(line).ptr, out);
+    arena_reset(line->arena);
+}
+
+void write_github(FILE *out, const Report *report)
+{
+    Arena scratch = {0};
+    for (size_t i = 0; report_item(report, i); i++) {
+        Buf line = {.arena = &scratch};
+        annotate(&line, report_item(report, i));
+        send_line(out, &line);
+    }
     for (size_t i = 0; i < report->rest.notices.len; i++) {
         const Notice *notice = &report->rest.notices.items[i];
-        buf_format(out, "::%s title=tama scan", notice->kind == NOTICE_ERROR ? "error" : "warning");
-        add_message(out, report_notice(out->arena, notice));
+        Buf line = {.arena = &scratch};
+        buf_format(&line, "::%s title=tama scan",
+                   notice->kind == NOTICE_ERROR ? "error" : "warning");
+        add_message(&line, report_notice(&scratch, notice));
+        send_line(out, &line);
     }
+    arena_release(&scratch);
 }

@@ -1,14 +1,16 @@
 /* GitLab's code quality report. */
+#include "scanner/report/json_stream.h"
 #include "scanner/report/report.h"
 
 static Json *issue_json(Arena *arena, const Reported *reported)
 {
     const Finding *finding = &reported->finding;
     Json *issue = json_new_object(arena);
-    json_set_string(arena, issue, "description", report_message(arena, finding));
-    json_set_string(arena, issue, "check_name", S(RULE_ID));
-    json_set_string(arena, issue, "fingerprint", reported->fingerprint);
-    json_set_string(arena, issue, "severity", S("critical"));
+    json_set_string(arena, issue, "description", report_message(arena, reported));
+    json_set_string(arena, issue, "check_name", str_from(report_rule(finding->kind)));
+    json_set_string(arena, issue, "fingerprint", report_identity(arena, reported));
+    json_set_string(arena, issue, "severity",
+                    finding->kind == FINDING_COPY ? S("critical") : S("minor"));
     Json *location = json_set(arena, issue, "location", json_new_object(arena));
     json_set_string(arena, location, "path", finding->file);
     Json *lines = json_set(arena, location, "lines", json_new_object(arena));
@@ -17,10 +19,11 @@ static Json *issue_json(Arena *arena, const Reported *reported)
     return issue;
 }
 
-void write_gitlab(Buf *out, const Report *report)
+void write_gitlab(FILE *out, const Report *report)
 {
-    Json *issues = json_new_array(out->arena);
-    for (size_t i = 0; i < report->findings.len; i++)
-        json_append(issues, issue_json(out->arena, &report->findings.items[i]));
-    report_add_json(out, issues);
+    JsonStream stream = {.out = out};
+    json_stream_open(&stream, NULL, '[');
+    for (size_t i = 0; report_item(report, i); i++)
+        json_stream_add(&stream, NULL, issue_json(&stream.arena, report_item(report, i)));
+    json_stream_close(&stream, ']');
 }

@@ -1,18 +1,14 @@
-/* What block-credential-copies says when it refuses, in a live hook and in git's. */
+/* What block-credential-copies says, in a live hook and in git's. Texts are masked and escaped,
+ * and NUL-terminated with no final newline. A finding with no file is "the shell command". */
 #ifndef TAMA_REPORT_REFUSAL_H
 #define TAMA_REPORT_REFUSAL_H
 
 #include "scanner/rule/finding.h"
 
-/* The gate's fixed wording with a line per finding, then the way out for each store and the line
- * numbers. Masked and escaped; NUL-terminated, with no final newline. A finding with no file is
- * "the shell command". */
+/* The gate's fixed wording with a line per finding, then the advice and the line numbers. */
 Str refusal_text(Arena *arena, FindingList findings);
 
-/* The fixed advice that follows the findings. */
-#define REFUSAL_WAY_OUT                                                                            \
-    "link the store (ln -s, std::os::unix::fs::symlink) so every process refreshes the one store " \
-    "under the harness's own refresh coordination, or read what is needed from it in place, "      \
-    "read-only."
+/* For a call or a commit that passes: a line for each warning, and then the advice. */
+Str warnings_text(Arena *arena, FindingList warnings);
 
 #endif

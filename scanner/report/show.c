@@ -1,9 +1,7 @@
 #include "scanner/report/show.h"
 
-#include "scanner/base/buf.h"
-#include "scanner/base/map.h"
+#include "scanner/advice/advice.h"
 #include "scanner/base/mask.h"
-#include "scanner/base/path.h"
 #include "scanner/base/text.h"
 
 enum { CODE_CHARACTERS = 240, CODE_BYTES_READ = 16 << 10 };
@@ -41,33 +39,19 @@ Str show_store(Arena *arena, const Store *store)
 
 Str show_copy(Arena *arena, const Finding *finding)
 {
-    return str_format(arena, "%s of %s", show_code(arena, finding->copy).ptr,
+    return str_format(arena, "%s of %s", show_code(arena, advice_subject(finding)).ptr,
                       show_store(arena, finding->store).ptr);
 }
 
-Str show_way_out(Arena *arena, const Store *store)
+Str show_label(Arena *arena, const Finding *finding)
 {
-    Str path = store->paths.items[0];
-    Buf out = {.arena = arena};
-    buf_format(&out, "For %.*s, ", STR_ARG(store->name));
-    if (store->link == LINK_FILE)
-        buf_format(&out, "a symbolic link to ~/%.*s survives a refresh.", STR_ARG(path));
-    else if (store->link == LINK_FOLDER)
-        buf_format(&out, "link the folder ~/%.*s, not the file: a link to the file is not safe.",
-                   STR_ARG(path_dir(path)));
-    else
-        buf_add(&out, S("no link is known to survive a refresh."));
-    if (store->advice.len)
-        buf_format(&out, " %.*s", STR_ARG(store->advice));
-    return show_text(arena, buf_str(&out));
+    Finding shown = *finding;
+    shown.copy = show_code(arena, finding->copy);
+    return inert(arena, advice_label(arena, &shown), SIZE_MAX);
 }
 
-StoreList stores_copied(Arena *arena, FindingList findings)
+/* It never starts a line, and Rust's paths need their colons. */
+Str show_advice(Arena *arena, const Finding *finding)
 {
-    StoreList stores = {0};
-    Map seen = {0};
-    for (size_t i = 0; i < findings.len; i++)
-        if (map_add(arena, &seen, findings.items[i].store->id))
-            VEC_PUSH(arena, &stores, findings.items[i].store);
-    return stores;
+    return inert(arena, advice_for(arena, finding), SIZE_MAX);
 }

@@ -1,5 +1,6 @@
 /* Scanned text made fit to show, and the wording that every report shares.
- * Each result is one line, NUL-terminated, and can steer neither a terminal nor a CI runner. */
+ * Each result is one line, NUL-terminated, and can steer neither a terminal nor a CI runner.
+ * Only show_text() may start a line. */
 #ifndef TAMA_REPORT_SHOW_H
 #define TAMA_REPORT_SHOW_H
 
@@ -14,16 +15,14 @@ Str show_text(Arena *arena, Str text);
 /* codex (~/.codex/auth.json) */
 Str show_store(Arena *arena, const Store *store);
 
-/* cp of codex (~/.codex/auth.json) */
+/* As the gate's refusal words it: cp of codex (~/.codex/auth.json) */
 Str show_copy(Arena *arena, const Finding *finding);
 
-/* What to do instead of copying this store, in a sentence or two. */
-Str show_way_out(Arena *arena, const Store *store);
+/* advice_label() and advice_for(). */
+Str show_label(Arena *arena, const Finding *finding);
+Str show_advice(Arena *arena, const Finding *finding);
 
 /* CI runners obey ##[ and ##vso[ anywhere in a line. This spells that bracket as `escape`. */
 Str show_without_commands(Arena *arena, Str text, const char *escape);
-
-/* The stores that the findings copy, each once, in order of appearance. */
-StoreList stores_copied(Arena *arena, FindingList findings);
 
 #endif

@@ -1,17 +1,17 @@
 /* The report for a person:
  *
- *     seed.py:7:1: shutil.copy of codex (~/.codex/auth.json)
+ *     seed.py:7:1: shutil.copy copies Codex's sign-in (~/.codex/auth.json) to another path
  *         paths.py:2 | AUTH = Path.home() / ".codex" / "auth.json"
  *       >  seed.py:7 | shutil.copy(AUTH, sandbox)
+ *       Fix: Make a symbolic link to ...
  */
-#include "scanner/report/refusal.h"
 #include "scanner/report/report.h"
 #include "scanner/report/show.h"
 
 enum { LONGEST_LINE = 200 };
 
 typedef struct {
-    const char *place, *alarm, *faint, *plain;
+    const char *place, *alarm, *caution, *faint, *plain;
 } Palette;
 
 typedef struct {
@@ -49,46 +49,59 @@ static Rows rows_of(Arena *arena, const Finding *finding)
     return rows;
 }
 
-static void write_finding(Buf *out, const Finding *finding, const Palette *paint)
+static void write_rows(FILE *out, Rows rows, const char *highlight, const Palette *paint)
 {
-    Arena scratch = {0};
-    buf_format(out, "%s%s:%u:%u:%s %s%s%s\n", paint->place, show_text(&scratch, finding->file).ptr,
-               finding->line, finding->column, paint->plain, paint->alarm,
-               report_title(&scratch, finding).ptr, paint->plain);
-    Rows rows = rows_of(&scratch, finding);
     size_t width = 0;
     for (size_t i = 0; i < rows.len; i++)
         width = rows.items[i].label.len > width ? rows.items[i].label.len : width;
     for (size_t i = 0; i < rows.len; i++) {
         const Row *row = &rows.items[i];
-        buf_format(out, "  %s%c %*s |%s %s\n", row->is_statement ? paint->alarm : paint->faint,
-                   row->is_statement ? '>' : ' ', (int)width, row->label.ptr, paint->plain,
-                   row->code.ptr);
+        fprintf(out, "  %s%c %*s |%s %s\n", row->is_statement ? highlight : paint->faint,
+                row->is_statement ? '>' : ' ', (int)width, row->label.ptr, paint->plain,
+                row->code.ptr);
     }
-    buf_add_byte(out, '\n');
+}
+
+/* `previous` may be NULL. */
+static void write_finding(FILE *out, Arena *arena, const Reported *reported,
+                          const Reported *previous, const Palette *paint)
+{
+    const Finding *finding = &reported->finding;
+    bool is_copy = finding->kind == FINDING_COPY;
+    const char *highlight = is_copy ? paint->alarm : paint->caution;
+    fprintf(out, "%s%s:%u:%u:%s %s", paint->place, show_text(arena, finding->file).ptr,
+            finding->line, finding->column, paint->plain, highlight);
+    if (!is_copy)
+        fprintf(out, "warning (%s): ", finding_kind_name(finding->kind));
+    fprintf(out, "%s%s\n", report_title(arena, reported).ptr, paint->plain);
+    write_rows(out, rows_of(arena, finding), highlight, paint);
+
+    Str advice = show_advice(arena, finding);
+    bool repeats = previous && str_eq(advice, show_advice(arena, &previous->finding));
+    fprintf(out, "  %sFix:%s %s\n", paint->place, paint->plain, repeats ? "As above." : advice.ptr);
+    if (reported->not_fixed.len)
+        fprintf(out, "  Not fixed: %s.\n", show_code(arena, reported->not_fixed).ptr);
+    fputc('\n', out);
+}
+
+void write_text(FILE *out, const Report *report)
+{
+    static const Palette coloured = {"\033[1m", "\033[31m", "\033[33m", "\033[2m", "\033[0m"};
+    static const Palette plain = {"", "", "", "", ""};
+    Arena scratch = {0};
+    for (size_t i = 0; report_item(report, i); i++) {
+        write_finding(out, &scratch, report_item(report, i), i ? report_item(report, i - 1) : NULL,
+                      report->colour ? &coloured : &plain);
+        arena_reset(&scratch);
+    }
     arena_release(&scratch);
-}
-
-static void write_way_out(Buf *out, const Report *report, const Palette *paint)
-{
-    buf_format(out,
-               "A process that refreshes from a copy spends the original's token, and signs its "
-               "accounts out.\n%sThe way out:%s " REFUSAL_WAY_OUT "\n",
-               paint->place, paint->plain);
-    StoreList stores = stores_copied(out->arena, report_findings(out->arena, report));
-    for (size_t i = 0; i < stores.len; i++)
-        buf_format(out, "  %s\n", show_way_out(out->arena, stores.items[i]).ptr);
-    buf_add(out, S("  If a copy is meant, say why in a comment beside it: tama:allow REASON\n\n"));
-}
-
-void write_text(Buf *out, const Report *report)
-{
-    static const Palette coloured = {"\033[1m", "\033[31m", "\033[2m", "\033[0m"};
-    static const Palette plain = {"", "", "", ""};
-    const Palette *paint = report->colour ? &coloured : &plain;
-    for (size_t i = 0; i < report->findings.len; i++)
-        write_finding(out, &report->findings.items[i].finding, paint);
     if (report->findings.len)
-        write_way_out(out, report, paint);
+        fputs("A process that refreshes from a copy spends the original's token, and signs its "
+              "accounts out.\nIf a copy is meant, say why in a comment beside it: tama:allow "
+              "REASON\n",
+              out);
+    if (report->warnings.len && !report->strict)
+        fputs("Warnings fail a scan only with --strict.\n", out);
+    fputs(report_item(report, 0) ? "\n" : "", out);
     write_summary(out, report);
 }

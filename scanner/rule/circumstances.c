@@ -1,6 +1,7 @@
 #include "scanner/rule/circumstances.h"
 
 #include "scanner/base/path.h"
+#include "scanner/model/mount.h"
 #include "scanner/model/world.h"
 #include "scanner/rule/journal.h"
 
@@ -45,7 +46,7 @@ static Destination destination_of(const Copy *copy, const Effect *effect)
 {
     Language language = effect->place.source ? effect->place.source->language : LANGUAGE_NONE;
     Destination named = destination_named(copy, effect->verb);
-    if (effect->kind == EFFECT_LINK || language == LANGUAGE_DOCKERFILE)
+    if (effect_is_mount(effect) || language == LANGUAGE_DOCKERFILE)
         return DESTINATION_CONTAINER;
     if (effect->remote && named != DESTINATION_SECRET)
         return statements_say(copy, effect->place, WORDS_CONTAINER) ||

@@ -44,6 +44,7 @@ typedef struct {
     Language language;    /* of the copy itself, which may be a command in a string */
     bool of_folder;       /* it takes a whole folder, and the store with it */
     bool in_container;    /* it is made for a container, or in one */
+    bool is_the_file;     /* no code copies it: the scanned file is itself a sign-in */
     const char *obstacle; /* why a link could not take the copy's place; NULL if none is known */
 } Circumstances;
 

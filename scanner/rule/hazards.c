@@ -1,6 +1,7 @@
 #include "scanner/rule/hazards.h"
 
 #include "scanner/base/path.h"
+#include "scanner/model/mount.h"
 #include "scanner/model/world.h"
 
 enum { LONGEST_STATEMENT = 512, LONGEST_KEY = 32 };
@@ -88,8 +89,7 @@ static bool is_mounted_for_use(const Watch *watch, const Value *source, const St
 static void consider_tie(const Watch *watch, const Value *source, Location at)
 {
     const Effect *effect = watch->effect;
-    bool is_mount = effect->tie == TIE_MOUNT || effect->tie == TIE_READ_ONLY_MOUNT;
-    if (is_mount && !is_mounted_for_use(watch, source, at.store))
+    if (effect_is_mount(effect) && !is_mounted_for_use(watch, source, at.store))
         return;
     /* cp -rs and cp -al make a folder of links, one for each file. */
     bool ties_the_file = at.rest.len == 0 || effect->recursive;

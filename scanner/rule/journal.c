@@ -1,6 +1,7 @@
 #include "scanner/rule/journal.h"
 
 #include "scanner/base/path.h"
+#include "scanner/model/mount.h"
 #include "scanner/model/world.h"
 
 typedef struct {
@@ -50,9 +51,8 @@ static void note_target(Journal *journal, const Effect *effect, Str target)
 
 static bool carries(const Effect *effect)
 {
-    if (effect->kind == EFFECT_LINK)
-        return effect->tie != TIE_SYMBOLIC && effect->tie != TIE_HARD;
-    return effect->kind == EFFECT_COPY && (effect->remote || !effect->target);
+    return effect_is_mount(effect) ||
+           (effect->kind == EFFECT_COPY && (effect->remote || !effect->target));
 }
 
 static const Deed *deed_of(const Journal *journal, const Effect *effect)

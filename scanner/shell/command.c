@@ -64,17 +64,20 @@ static const Command *declared(const Shell *shell, Fields argv, size_t *used)
 }
 
 /* The name with its subcommands, as in "docker cp". */
-static Str verb_of(Shell *shell, Fields argv, size_t used)
+static Str verb_of(Shell *shell, const Command *command, Fields argv, size_t used)
 {
     Str verb = path_base(field_text(argv, 0));
-    return used == 1 ? verb
-                     : str_format(shell->arena, "%.*s %.*s", STR_ARG(verb),
-                                  STR_ARG(field_text(argv, used - 1)));
+    for (size_t i = 1; i < used; i++) {
+        Str word = field_text(argv, i);
+        if (i + 1 == used || (word.len > 1 && name_has_word(command->name, word)))
+            verb = str_format(shell->arena, "%.*s %.*s", STR_ARG(verb), STR_ARG(word));
+    }
+    return verb;
 }
 
 static Status run_declared(Shell *shell, const Command *command, Fields argv, size_t used)
 {
-    Invocation invocation = {shell, command, verb_of(shell, argv, used),
+    Invocation invocation = {shell, command, verb_of(shell, command, argv, used),
                              .words = fields_from(argv, used)};
     if (command->action != ACTION_FIND)
         invocation_parse(&invocation);

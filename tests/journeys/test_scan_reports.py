@@ -11,6 +11,11 @@ from .scanning import BLOCKED, COPY, OTHER_COPY, ScanJourney
 from .support import TAMA
 
 BOUND = 'from=~/.codex/auth.json\n  cp "$from" out/\n'
+LABEL = "cp copies Codex's sign-in (~/.codex/auth.json) to another path"
+ADVICE = (
+    "Make a symbolic link to ~/.codex/auth.json, so that every process refreshes one store: "
+    "ln -sf ~/.codex/auth.json TARGET."
+)
 FORMATS = ("text", "json", "sarif", "github", "gitlab", "refusal")
 
 
@@ -20,14 +25,13 @@ class Reports(ScanJourney):
         self.assertEqual(done.returncode, status, done.stderr)
         return done.stdout
 
-    def test_text_shows_the_trace_the_way_out_and_a_count(self):
+    def test_text_shows_the_trace_the_advice_and_a_count(self):
         self.write({"a.sh": BOUND, "b.sh": "cp ~/.claude/.credentials.json out/\n", "c.sh": "echo\n"})
         text = self.output("text")
-        first = ["a.sh:2:3: cp of codex (~/.codex/auth.json)", "    1 | from=~/.codex/auth.json"]
-        self.assertEqual(text.splitlines()[:4], [*first, '  > 2 | cp "$from" out/', ""])
-        self.assertIn("For Codex, a symbolic link to ~/.codex/auth.json survives", text)
-        self.assertIn("For Claude Code, link the folder ~/.claude, not the file", text)
-        self.assertTrue(text.endswith("\n2 findings in 3 files.\n"), text)
+        first = [f"a.sh:2:3: {LABEL}", "    1 | from=~/.codex/auth.json"]
+        self.assertEqual(text.splitlines()[:4], [*first, '  > 2 | cp "$from" out/', f"  Fix: {ADVICE}"])
+        self.assertIn("Fix: Link the whole folder ~/.claude,", text)
+        self.assertRegex(text, r"\n2 findings in 3 files.*\.\n$")
 
     def terminal(self):
         ends = pty.openpty()
@@ -60,8 +64,9 @@ class Reports(ScanJourney):
         trace = [{"file": "a.sh", "line": n + 1, "text": text.strip()} for n, text in enumerate(BOUND.splitlines())]
         place = {"file": "a.sh", "line": 2, "end_line": 2, "column": 3}
         copy = {"copy": "cp", "store": "codex", "statement": trace[1]["text"]}
-        self.assertEqual(finding, place | copy | {"trace": trace})
-        self.assertEqual(list(report), ["version", "findings", "errors", "stats"])
+        advice = {"message": LABEL, "destination": "local", "advice": ADVICE}
+        self.assertEqual(finding, place | copy | advice | {"trace": trace})
+        self.assertEqual(list(report), ["version", "findings", "warnings", "errors", "stats"])
         self.assertEqual(report["stats"]["languages"], {"shell": {"statements": 2, "recovered": 0}})
 
     def test_the_refusal_is_the_gates_own(self):
@@ -117,9 +122,9 @@ class Reports(ScanJourney):
         self.write({"a,b:%\n.sh": "cp ~/.codex/auth.json 100%\n"})
         [line] = self.output("github").splitlines()
         self.assertEqual(
-            line.split("%0AFor Codex")[0],
+            line,
             "::error file=a%2Cb%3A%25%0A.sh,line=1,endLine=1,col=1,endColumn=27,title=This copies a credential store"
-            "::a,b:%25\\n.sh:1: cp of codex (~/.codex/auth.json): cp ~/.codex/auth.json 100%25",
+            f"::a,b:%25\\n.sh:1: {LABEL}: cp ~/.codex/auth.json 100%25%0A{ADVICE}",
         )
 
     def test_gitlab(self):
@@ -141,6 +146,24 @@ class Reports(ScanJourney):
                     self.assertNotIn(forbidden, done.stdout + done.stderr)
                 self.assertNotRegex(done.stdout + done.stderr, r"(?m)^\s*::notice")
                 self.assertIn("codex", done.stdout)
+
+    def test_json_escapes_what_steers_a_terminal_in_a_name(self):
+        name = "a\u009b\u202e\u200f\x7f.sh"
+        self.write({name: COPY})
+        for format_name in ("json", "gitlab", "sarif"):
+            self.assertTrue(self.output(format_name).replace("\n", "").isprintable(), format_name)
+        self.assertEqual(self.files(), [name])
+
+    def test_several_repositories_stay_distinct(self):
+        places = [self.project / "one", self.project / "two", self.home / "x/one"]
+        for place in places:
+            self.write({"a.sh": COPY}, place)
+            self.git("init", "-q", cwd=place)
+        results = json.loads(self.output("sarif", *places))["runs"][0]["results"]
+        uris = [result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for result in results]
+        self.assertEqual(uris, ["one-2/a.sh", "one/a.sh", "two/a.sh"])
+        self.assertEqual(len({result["partialFingerprints"]["tama/v1"] for result in results}), 3)
+        self.assertEqual(len({issue["fingerprint"] for issue in json.loads(self.output("gitlab", *places))}), 3)
 
     def test_a_long_statement_is_cut_between_characters(self):
         self.write({"a.sh": f"cp ~/.codex/auth.json {'é' * 500}\n"})

@@ -1,0 +1,91 @@
+#include "scanner/advice/idioms.h"
+
+#include "scanner/model/evidence.h"
+
+typedef struct {
+    const char *languages; /* as language_name() gives them */
+    const char *link, *folder_link, *move, *exclusion;
+} Idioms;
+
+/* The first row serves every language that has no row of its own. */
+static const Idioms languages[] = {
+    {"", "ln -sf SOURCE TARGET", "ln -sfn SOURCE TARGET", "mv",
+     "with rsync -a --exclude='NAME', or by copying only the files that you need"},
+    {"python", "os.symlink(SOURCE, TARGET)", NULL, "os.replace",
+     "with shutil.copytree's ignore=shutil.ignore_patterns(\"NAME\")"},
+    {"javascript typescript", "fs.symlinkSync(SOURCE, TARGET)", NULL, "fs.renameSync",
+     "with fs.cpSync's filter: (file) => path.basename(file) !== \"NAME\""},
+    {"ruby", "FileUtils.ln_sf(SOURCE, TARGET)", "File.symlink(SOURCE, TARGET)", "File.rename",
+     NULL},
+    {"go", "os.Symlink(SOURCE, TARGET)", NULL, "os.Rename", NULL},
+    {"rust", "std::os::unix::fs::symlink(SOURCE, TARGET)", NULL, "fs::rename", NULL},
+    {"swift", "FileManager.default.createSymbolicLink(at: TARGET, withDestinationURL: SOURCE)",
+     NULL, "FileManager.default.moveItem", NULL},
+    {"php", "symlink($SOURCE, $TARGET)", NULL, "rename", NULL},
+    {"csharp c#", "File.CreateSymbolicLink(TARGET, SOURCE)",
+     "Directory.CreateSymbolicLink(TARGET, SOURCE)", "File.Move", NULL},
+    {"powershell", "New-Item -ItemType SymbolicLink -Force -Path $TARGET -Target $SOURCE", NULL,
+     "Move-Item", "with Get-ChildItem -Force -Exclude NAME | Copy-Item -Recurse"},
+};
+
+/* By a word of the command or call. The first that fits wins. */
+static const struct {
+    const char *languages, *words, *exclusion;
+} tools[] = {
+    {"dockerfile", "copy add", "with the line **/NAME in .dockerignore"},
+    {"yaml", "actions", "with a path line !**/NAME"},
+    {"yaml", "synchronize", "with rsync_opts: [--exclude=NAME]"},
+    {"yaml", "artifacts archive", "with exclude: [\"**/NAME\"]"},
+    {"python", "add", "with filter=lambda m: None if m.name.endswith(\"NAME\") else m"},
+    {"python", "archive", "by using tarfile's add with a filter that drops it"},
+    {"javascript typescript", "tar", "with filter: (file) => !file.endsWith(\"NAME\")"},
+    {"shell zsh", "rsync tar gtar bsdtar rclone restic", "with --exclude='NAME'"},
+    {"shell zsh", "aws s3cmd borg", "with --exclude '*NAME'"},
+    {"shell zsh", "zip", "with -x '*NAME'"},
+    {"shell zsh", "7z 7za 7zz", "with '-xr!NAME'"},
+    {"shell zsh", "git", "with the line NAME in .gitignore"},
+};
+
+static bool is_among(Language language, const char *names)
+{
+    return str_in(str_from(language_name(language)), names);
+}
+
+static const Idioms *idioms_of(Language language)
+{
+    for (size_t i = 1; i < COUNT_OF(languages); i++)
+        if (is_among(language, languages[i].languages))
+            return &languages[i];
+    return &languages[0];
+}
+
+Str idiom_link(Arena *arena, Language language, Str path, bool is_folder)
+{
+    const Idioms *idioms = idioms_of(language);
+    Str code = str_from(is_folder && idioms->folder_link ? idioms->folder_link : idioms->link);
+    if (idioms == &languages[0])
+        return str_replace(arena, code, S("SOURCE"), path);
+    code = str_replace(arena, code, S("SOURCE"), is_folder ? S("folder") : S("store"));
+    return str_replace(arena, code, S("TARGET"), S("target"));
+}
+
+const char *idiom_move(Language language)
+{
+    return idioms_of(language)->move;
+}
+
+static const char *exclusion_of(const Finding *finding)
+{
+    Language language = finding->how.language;
+    for (size_t i = 0; i < COUNT_OF(tools); i++)
+        for (Str words = str_from(tools[i].words), word; str_next(&words, ' ', &word);)
+            if (is_among(language, tools[i].languages) && name_has_word(finding->copy, word))
+                return tools[i].exclusion;
+    const char *usual = language_carries_shell(language) ? NULL : idioms_of(language)->exclusion;
+    return usual ? usual : "by copying only the files that you need";
+}
+
+Str idiom_exclusion(Arena *arena, const Finding *finding, Str name)
+{
+    return str_replace(arena, str_from(exclusion_of(finding)), S("NAME"), name);
+}
