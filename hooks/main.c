@@ -30,6 +30,8 @@ static const struct {
     {"doctor", "prove that each guard is alive", command_doctor},
     {"explain", "show how a command or file is read, and what each gate says", command_explain},
     {"log", "show recent refusals", command_log},
+    {"allow", "let a refused call through", command_allow},
+    {"trust", "let agents change a checkout that is not your own", command_trust},
     {"stores", "list the credential stores", command_stores},
     {"hooks", "declare, list and remove gates", command_hooks},
     {"hook", "answer one tool call; harnesses run this", command_hook},

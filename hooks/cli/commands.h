@@ -14,6 +14,8 @@ int command_install(Arena *arena, char **args);
 int command_uninstall(Arena *arena, char **args);
 int command_doctor(Arena *arena, char **args);
 int command_log(Arena *arena, char **args);
+int command_allow(Arena *arena, char **args);
+int command_trust(Arena *arena, char **args);
 int command_stores(Arena *arena, char **args);
 
 /* Reads the command line. If that ends the command, with help or a mistake, returns false and sets

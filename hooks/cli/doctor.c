@@ -1,9 +1,10 @@
-/* tama doctor: tries each guard, and says how to mend the ones that are dead. */
+/* tama doctor: tries each guard, and says how to fix the ones that are dead. */
 #include <stdarg.h>
 #include <stdio.h>
 
 #include "hooks/cli/commands.h"
 #include "hooks/config/terminal.h"
+#include "hooks/gates/allowance.h"
 #include "hooks/gates/registry.h"
 #include "hooks/git/install.h"
 #include "hooks/judge/setup.h"
@@ -20,6 +21,7 @@ typedef enum { FINE, NOTE, PROBLEM } Health;
 typedef struct {
     Arena *arena;
     unsigned problems, guards;
+    bool allows_copies; /* the user has removed that gate */
 } Checkup;
 
 PRINTF_LIKE(4, 5)
@@ -35,47 +37,49 @@ static void report(Checkup *c, Health health, const char *subject, const char *f
     c->problems += health == PROBLEM;
 }
 
-static void check_external_gate(Checkup *c, bool declared)
+/* False if it is not declared, which is a problem unless the user chose so or it has to wait. */
+static bool is_declared(Checkup *c, const Registry *registry, const char *gate)
+{
+    if (registry_find(registry, str_from(gate)))
+        return true;
+    if (str_list_has(registry->removed, str_from(gate)))
+        report(c, NOTE, gate, "off, as you removed it; `tama hooks declare %s` turns it on", gate);
+    else
+        report(c, strcmp(gate, GATE_COPIES) == 0 ? PROBLEM : NOTE, gate,
+               "not declared; run `tama install`");
+    return false;
+}
+
+static void check_external_gate(Checkup *c, JudgeReadiness judge)
 {
     Error error;
-    if (!declared)
-        report(c, NOTE, GATE_EXTERNAL,
-               "not declared; `tama install` does so once it has a judge and an account");
-    else if (probe_external_source(c->arena, &error))
+    if (probe_external_source(c->arena, &error))
         report(c, FINE, GATE_EXTERNAL, "refused a write into node_modules");
     else
         report(c, PROBLEM, GATE_EXTERNAL, "%s; run `tama hooks declare " GATE_EXTERNAL "`",
                error.text);
+    if (ownership_check(c->arena) == ACCOUNT_KNOWN)
+        return;
+    if (judge.asks_all)
+        report(c, PROBLEM, "account",
+               "until one is known, every checkout with a remote is refused");
+    else
+        report(c, NOTE, "account", "until one is known, other people's checkouts are not guarded");
 }
 
-/* A judge that answers keeps this gate alive; how well it answers is for its score to say. */
-static void check_keychain_gate(Checkup *c, bool declared, bool judge_answers)
+/* A model that answers keeps this gate alive; how well it answers is for its score to say. */
+static void check_keychain_gate(Checkup *c, JudgeReadiness judge)
 {
     Error error;
-    if (!declared)
-        report(c, NOTE, GATE_KEYCHAIN, "not declared; `tama install` does so once it has a judge");
-    else if (!judge_answers)
+    if (judge.asks_all && !judge.answers)
         report(c, NOTE, GATE_KEYCHAIN, "declared, but it cannot be tried without its judge");
     else if (probe_keychain(c->arena, &error))
         report(c, FINE, GATE_KEYCHAIN, "refused a read of the keychain");
-    else
+    else if (judge.asks_all)
         report(c, NOTE, GATE_KEYCHAIN, "%s; score the judge with `tama doctor --judge`",
                error.text);
-}
-
-static void check_judged_gates(Checkup *c, const Registry *registry)
-{
-    bool external = registry_find(registry, S(GATE_EXTERNAL));
-    bool keychain = registry_find(registry, S(GATE_KEYCHAIN));
-    bool needs_judge = external || keychain;
-    bool judge_answers = needs_judge && judge_check(c->arena);
-    if (needs_judge && !judge_answers)
-        report(c, PROBLEM, "judge", "until it answers, the gates refuse what they would ask it");
-    check_keychain_gate(c, keychain, judge_answers);
-    check_external_gate(c, external);
-    if (external && !ownership_check(c->arena))
-        report(c, PROBLEM, "account",
-               "until one is known, every checkout with a remote is refused");
+    else
+        report(c, PROBLEM, GATE_KEYCHAIN, "%s", error.text);
 }
 
 static void check_gates(Checkup *c)
@@ -86,18 +90,43 @@ static void check_gates(Checkup *c)
         report(c, PROBLEM, "gates", "%s; remove it and run `tama install`", error.text);
         return;
     }
-    if (registry_find(&registry, S(GATE_COPIES)))
+    if (is_declared(c, &registry, GATE_COPIES))
         report(c, FINE, GATE_COPIES, "declared");
     else
-        report(c, PROBLEM, GATE_COPIES, "not declared; run `tama install`");
-    check_judged_gates(c, &registry);
+        c->allows_copies = str_list_has(registry.removed, S(GATE_COPIES));
+    bool external = is_declared(c, &registry, GATE_EXTERNAL);
+    bool keychain = is_declared(c, &registry, GATE_KEYCHAIN);
+    if (!external && !keychain)
+        return;
+    JudgeReadiness judge = judge_check(c->arena);
+    if (!judge.answers)
+        report(c, PROBLEM, "judge", "until it answers, the gates refuse what they would ask it");
+    if (keychain)
+        check_keychain_gate(c, judge);
+    if (external)
+        check_external_gate(c, judge);
+}
+
+static void check_allowances(Checkup *c)
+{
+    Allowances allowed = {0};
+    Error error;
+    if (!allowance_list(c->arena, &allowed, &error))
+        report(c, PROBLEM, "allowed calls", "%s; none is let through until it is fixed or removed",
+               error.text);
+    else if (allowed.len)
+        report(c, NOTE, "allowed calls", "%zu; see `tama allow --list`", allowed.len);
 }
 
 /* False, with what is wrong, unless installing again would change nothing that matters. */
-static bool check_entry(Arena *arena, const Site *site, Str text, const Entry *entry, Error *error)
+static bool check_entry(const Checkup *c, const Site *site, Str text, const Entry *entry,
+                        Error *error)
 {
+    Arena *arena = c->arena;
     const char *file = site_show(arena, site->path), *program = entry->program.ptr;
     Str found = process_find(arena, program);
+    if (found.len == 0 && entry->for_team)
+        return fail(error, "the team's hook in %s does nothing, as tama is not on PATH", file);
     if (found.len == 0)
         return fail(error,
                     "the hook in %s runs %s, which has moved or gone, so every call is blocked",
@@ -108,30 +137,32 @@ static bool check_entry(Arena *arena, const Site *site, Str text, const Entry *e
     Str intact = text;
     if (!entry_add(arena, site, entry->program, &intact, error) || !str_eq(intact, text))
         return fail(error, "the hook in %s is not as tama writes it", file);
-    return probe_copy(arena, site->harness, entry, error) ||
+    return (c->allows_copies ? probe_users_only : probe_copy)(arena, site->harness, entry, error) ||
            fail(error, "the hook in %s is dead: %s", file, error->text);
 }
 
 /* Whether there was anything to report: a hook, or a file that cannot be read. */
-static bool check_site(Checkup *c, const Site *site)
+static bool check_site(Checkup *c, Site *site)
 {
     const char *name = harness_name(site->harness), *id = harness_id(site->harness);
     Str text;
     Entry entry;
     Error error;
     if (!entry_load(c->arena, site, &text, &entry, &error)) {
-        report(c, PROBLEM, name, "%s; mend it, then run `tama install %s`", error.text, id);
+        report(c, PROBLEM, name, "%s; fix it, then run `tama install %s`", error.text, id);
         return true;
     }
     if (entry.program.len == 0)
         return false;
     c->guards++;
+    site->for_team = entry.for_team;
+    const char *scope = site->for_team ? " --team" : site->in_project ? " --project" : "";
     StrList obstacles = obstacles_find(c->arena, site, &entry);
-    if (!check_entry(c->arena, site, text, &entry, &error))
-        report(c, PROBLEM, name, "%s; run `tama install %s%s`", error.text, id,
-               site->in_project ? " --project" : "");
+    if (!check_entry(c, site, text, &entry, &error))
+        report(c, PROBLEM, name, "%s; run `tama install %s%s`", error.text, id, scope);
     else if (obstacles.len == 0)
-        report(c, FINE, name, "the hook in %s refused a copy", site_show(c->arena, site->path));
+        report(c, FINE, name, "the hook in %s refused %s", site_show(c->arena, site->path),
+               c->allows_copies ? "`tama allow`" : "a copy");
     for (size_t i = 0; i < obstacles.len; i++)
         report(c, PROBLEM, name, "%s", obstacles.items[i].ptr);
     return true;
@@ -141,10 +172,12 @@ static void check_harness(Checkup *c, Harness harness, bool named)
 {
     bool expected = named || site_harness_present(c->arena, harness);
     SiteList sites = sites_of_user(c->arena, harness);
-    Site project = site_of_project(c->arena, harness);
-    bool is_home = sites.len && str_eq(file_real_path(c->arena, project.path.ptr),
-                                       file_real_path(c->arena, sites.items[0].path.ptr));
-    bool guarded_here = !is_home && check_site(c, &project);
+    Str here = file_real_path(c->arena, ".");
+    Site own = site_of_project(c->arena, harness, here, false);
+    Site teams = site_of_project(c->arena, harness, here, true);
+    bool guarded_here = !site_is_users(c->arena, &own) && check_site(c, &own);
+    if (!str_eq(teams.path, own.path) && !site_is_users(c->arena, &teams))
+        guarded_here = check_site(c, &teams) || guarded_here;
     for (size_t i = 0; i < sites.len; i++)
         if (!check_site(c, &sites.items[i]) && expected && !guarded_here)
             report(c, PROBLEM, harness_name(harness),
@@ -168,11 +201,11 @@ int command_doctor(Arena *arena, char **args)
 {
     bool score = false;
     const Option options[] = {
-        {"judge", NULL, "instead, score the judge on the built-in cases", .flag = &score},
+        {"judge", NULL, "instead, score the model on the built-in cases", .flag = &score},
     };
     const Usage usage = {
         "tama doctor", COMMAND_TARGETS " [--judge]",
-        "Sends each installed hook a call that it must refuse, and says how to mend\n"
+        "Sends each installed hook a call that it must refuse, and says how to fix\n"
         "what is wrong. Exits 1 if anything is.",
         options, COUNT_OF(options)};
     TargetSet targets;
@@ -183,8 +216,10 @@ int command_doctor(Arena *arena, char **args)
         return judge_score(arena) ? STATUS_OK : STATUS_PROBLEM;
 
     Checkup c = {.arena = arena};
-    if (!targets.only_git)
+    if (!targets.only_git) {
         check_gates(&c);
+        check_allowances(&c);
+    }
     for (Harness harness = 0; harness < HARNESS_COUNT; harness++)
         if (targets.harnesses[harness])
             check_harness(&c, harness, targets.named);

@@ -4,7 +4,9 @@
 
 #include "hooks/cli/commands.h"
 #include "hooks/config/terminal.h"
+#include "hooks/gates/allowance.h"
 #include "hooks/gates/registry.h"
+#include "hooks/gates/users_only.h"
 #include "hooks/harness/rebuild.h"
 #include "scanner/base/buf.h"
 #include "scanner/base/file.h"
@@ -143,6 +145,7 @@ static bool print_verdicts(Case *c, const Registry *gates)
         c->deadline = case_open(c->arena, c->call).deadline;
         const Gate *gate = declaration->gate;
         Str refusal = gates_decide((GateList){&gate, 1, 1}, c, NULL).refusal;
+        refusal = allowance_offered(c->arena, refusal);
         printf("\n%s %s\n", name, refusal.len ? "refuses:" : "passes.");
         refused = refused || refusal.len;
         for (Str line; str_next(&refusal, '\n', &line);)
@@ -258,6 +261,15 @@ int command_explain(Arena *arena, char **args)
     Case c = case_open(arena, &call);
     print_reading(&c);
     bool refused = print_verdicts(&c, &gates);
+    Str id = allowance_id(arena, &call), forbidden = users_only_refusal(&c);
+    if (forbidden.len) {
+        printf("\n%s\n", forbidden.ptr);
+        refused = true;
+    } else if (refused && allowance_covers(arena, &call, id, false)) {
+        printf("\nBut the hook passes it, as you have allowed it (ID %.*s).\n", ALLOWANCE_ID_SHOWN,
+               id.ptr);
+        refused = false;
+    }
     if (names.len == 0)
         print_unasked(&gates);
     return refused ? STATUS_PROBLEM : STATUS_OK;

@@ -2,8 +2,10 @@
 #include <unistd.h>
 
 #include "hooks/cli/commands.h"
+#include "hooks/gates/allowance.h"
 #include "hooks/gates/refusal_log.h"
 #include "hooks/gates/registry.h"
+#include "hooks/gates/users_only.h"
 #include "hooks/harness/fail_closed.h"
 #include "scanner/base/file.h"
 #include "scanner/base/limits.h"
@@ -19,6 +21,7 @@ typedef struct {
     Case c;
     Call call;
     const char *gate; /* the one that is to answer */
+    Str id;           /* of a refused call that the user could allow */
 } Hook;
 
 static void blame(Hook *hook, const Gate *gate)
@@ -60,14 +63,22 @@ static Str first_refusal(Hook *hook, StrList names)
         return gate_undecided(hook->c.arena, hook->gate,
                               str_from(has_gates ? of_call.text : of_gates.text));
 
+    Str forbidden = users_only_refusal(&hook->c);
+    if (forbidden.len) {
+        hook->gate = "tama";
+        return forbidden;
+    }
+
     GateList gates = {0};
     for (size_t i = 0; i < registry.declared.len; i++)
         if (declaration_covers(&registry.declared.items[i], &hook->call))
             VEC_PUSH(hook->c.arena, &gates, registry.declared.items[i].gate);
     Decision decision = gates_decide(gates, &hook->c, fail_closed_blame);
-    if (decision.gate)
-        blame(hook, decision.gate);
-    return decision.refusal;
+    if (!decision.gate)
+        return S("");
+    blame(hook, decision.gate);
+    hook->id = allowance_id(hook->c.arena, &hook->call);
+    return allowance_covers(hook->c.arena, &hook->call, hook->id, true) ? S("") : decision.refusal;
 }
 
 int command_hook(Arena *arena, char **args)
@@ -85,9 +96,10 @@ int command_hook(Arena *arena, char **args)
         fail_closed_settle(EXIT_PASS);
         return harness_pass(hook.call.harness);
     }
-    Str quoted = json_print(arena, json_new_string(arena, refusal));
-    status = harness_refuse(hook.call.harness, refusal, quoted);
+    Str text = hook.id.len ? allowance_offered(arena, refusal) : refusal;
+    status =
+        harness_refuse(hook.call.harness, text, json_print(arena, json_new_string(arena, text)));
     fail_closed_settle(status);
-    refusal_log_add(arena, &hook.call, hook.gate, refusal);
+    refusal_log_add(arena, &hook.call, hook.id, hook.gate, refusal);
     return status;
 }

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "hooks/cli/commands.h"
+#include "hooks/config/lock.h"
 #include "hooks/gates/registry.h"
 #include "scanner/report/show.h"
 
@@ -48,9 +49,11 @@ static bool declare(Arena *arena, Registry *registry, StrList files, StrList nam
 
 static bool withdraw(Arena *arena, Registry *registry, StrList names, Error *error)
 {
-    for (size_t i = 0; i < names.len; i++)
-        if (!registry_remove(registry, names.items[i]))
+    for (size_t i = 0; i < names.len; i++) {
+        if (!registry_find(registry, names.items[i]))
             return fail(error, "%s is not declared; see `tama hooks list`", names.items[i].ptr);
+        registry_remove(arena, registry, names.items[i]);
+    }
     if (!registry_save(arena, registry, error))
         return false;
     for (size_t i = 0; i < names.len; i++)
@@ -80,11 +83,13 @@ int command_hooks(Arena *arena, char **args)
 
     Registry registry;
     Error error;
+    Lock lock = lock_settings(arena, declares);
     bool ok = registry_load(arena, &registry, &error);
     if (ok && lists)
         list(arena, &registry);
     else if (ok)
         ok = declares ? declare(arena, &registry, files, names, &error)
                       : withdraw(arena, &registry, names, &error);
+    lock_release(lock);
     return ok ? STATUS_OK : command_failed(arena, &usage, &error);
 }

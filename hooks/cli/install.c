@@ -5,16 +5,19 @@
 #include <stdio.h>
 
 #include "hooks/cli/commands.h"
-#include "hooks/gates/registry.h"
+#include "hooks/config/lock.h"
 #include "hooks/judge/setup.h"
 #include "hooks/ownership/setup.h"
+#include "hooks/setup/declare.h"
 #include "hooks/setup/install.h"
+#include "hooks/setup/projects.h"
+#include "scanner/base/file.h"
 
 typedef struct {
     Arena *arena;
     const Usage *usage;
     TargetSet targets;
-    bool project, dry_run;
+    bool project, team, dry_run;
     int status;
 } Job;
 
@@ -31,16 +34,27 @@ static bool start(Job *job, char **args)
     /* A reader that has gone, or a cap on file size, must not stop the work half done. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    return command_parse_targets(job->arena, job->usage, args, &job->targets, &job->status);
+    if (!command_parse_targets(job->arena, job->usage, args, &job->targets, &job->status))
+        return false;
+    if (job->project && job->team)
+        job->status = options_misuse(job->usage, "choose --project or --team");
+    return job->status == STATUS_OK;
+}
+
+static bool is_for_user(const Job *job)
+{
+    return !job->project && !job->team;
 }
 
 static SiteList sites_of(Job *job, Harness harness)
 {
+    Arena *arena = job->arena;
     SiteList sites = {0};
-    if (job->project)
-        VEC_PUSH(job->arena, &sites, site_of_project(job->arena, harness));
+    if (is_for_user(job))
+        sites = sites_of_user(arena, harness);
     else
-        sites = sites_of_user(job->arena, harness);
+        VEC_PUSH(arena, &sites,
+                 site_of_project(arena, harness, file_real_path(arena, "."), job->team));
     Error error;
     if (sites.len == 0)
         check(job,
@@ -51,49 +65,49 @@ static SiteList sites_of(Job *job, Harness harness)
 
 static void change_git(Job *job, bool (*change)(Arena *, bool, Str *, Error *))
 {
+    if (!job->targets.git)
+        return;
     Str report;
     Error error;
-    if (job->targets.git && check(job, change(job->arena, job->dry_run, &report, &error), &error))
+    Lock lock = lock_settings(job->arena, false);
+    if (check(job, change(job->arena, job->dry_run, &report, &error), &error))
         printf("%.*s", STR_ARG(report));
+    lock_release(lock);
 }
 
-/* A declaration that is there already may be the user's own, and is kept. */
 static bool declare(Job *job, const char *gate)
 {
-    Registry registry;
-    Declaration declaration;
     Error error;
-    if (!registry_load(job->arena, &registry, &error))
-        return check(job, fail(&error, "%s; mend or remove it", error.text), &error);
-    if (registry_find(&registry, str_from(gate))) {
-        printf("%s: already declared\n", gate);
-        return true;
-    }
-    if (!check(job, declaration_builtin(job->arena, str_from(gate), &declaration, &error), &error))
-        return false;
-    registry_declare(job->arena, &registry, declaration);
-    if (!check(job, job->dry_run || registry_save(job->arena, &registry, &error), &error))
-        return false;
-    printf("%s: %s\n", gate, job->dry_run ? "would be declared" : "declared");
-    return true;
+    return check(job, declare_gate(job->arena, gate, job->dry_run, &error), &error);
 }
 
-/* Without its judge such a gate would refuse every command, so it waits until one has answered. */
+/* A model that is asked about every command must answer, or its gates would refuse them all. It
+ * also needs an account, since without one it takes every checkout for someone else's. */
 static void declare_judged_gates(Job *job, const JudgeChoice *judge, const OwnerChoice *owner)
 {
-    bool has_judge = judge_set_up(job->arena, judge);
-    bool has_account = ownership_set_up(job->arena, owner);
+    JudgeReadiness ready = judge_set_up(job->arena, judge);
+    Account account = ownership_set_up(job->arena, owner);
+    bool has_judge = ready.answers || !ready.asks_all;
+    if (has_judge && (account == ACCOUNT_KNOWN || !ready.asks_all))
+        declare(job, GATE_EXTERNAL);
     if (has_judge)
         declare(job, GATE_KEYCHAIN);
-    if (has_judge && has_account)
-        declare(job, GATE_EXTERNAL);
-    if ((judge->judge && !has_judge) || (owner->account && !has_account))
+    if (((judge->judge || judge->model) && !ready.answers) ||
+        ((owner->account || owner->trust.len) && account == ACCOUNT_ERROR))
         job->status = STATUS_ERROR;
+}
+
+static void record_projects(Job *job)
+{
+    Error error;
+    if (!is_for_user(job) && !job->dry_run)
+        check(job, projects_record(job->arena, &error), &error);
 }
 
 static size_t install_harnesses(Job *job)
 {
     size_t count = 0;
+    Lock lock = lock_settings(job->arena, false);
     for (Harness harness = 0; harness < HARNESS_COUNT; harness++) {
         bool wanted = job->targets.named ? job->targets.harnesses[harness]
                                          : site_harness_present(job->arena, harness);
@@ -105,6 +119,8 @@ static size_t install_harnesses(Job *job)
         for (size_t i = 0; i < sites.len; i++)
             check(job, install_hook(job->arena, &sites.items[i], job->dry_run, &error), &error);
     }
+    record_projects(job);
+    lock_release(lock);
     return count;
 }
 
@@ -123,7 +139,8 @@ static void install(Job *job, const JudgeChoice *judge, const OwnerChoice *owner
         check(job, fail(&error, "found no harness to guard; name one, as in `tama install claude`"),
               &error);
     else if (!job->dry_run)
-        puts("\nRestart any agent that is running. `tama doctor` tries each guard.");
+        printf("\n%sRestart any agent that is running. `tama doctor` tries each guard.\n",
+               job->team ? "Commit those files. " : "");
 }
 
 int command_install(Arena *arena, char **args)
@@ -133,8 +150,10 @@ int command_install(Arena *arena, char **args)
     OwnerChoice owner = {0};
     const Option options[] = {
         {"project", NULL, "guard only the project in this folder", .flag = &job.project},
+        {"team", NULL, "the same, in files to commit; blocks nobody without tama",
+         .flag = &job.team},
         {"dry-run", NULL, "show what would change, and change nothing", .flag = &job.dry_run},
-        {"judge", "NAME", "claude, codex, anthropic, openai, ollama or a URL",
+        {"judge", "NAME", "builtin, claude, codex, anthropic, openai, ollama or a URL",
          .value = &judge.judge},
         {"judge-model", "MODEL", "the model that the judge asks", .value = &judge.model},
         {"account", "LOGIN", "the GitHub account whose source is yours", .value = &owner.account},
@@ -142,8 +161,9 @@ int command_install(Arena *arena, char **args)
     };
     const Usage usage = {
         "tama install", COMMAND_TARGETS " [OPTION...]",
-        "Declares the gates, and adds the hook to the named harnesses, or else to\n"
-        "each one found. `git` adds the hook to this repository's commits.",
+        "Turns on the three gates, and adds the hook to the named harnesses, or else to\n"
+        "each one found. No model is needed. `git` adds the hook to this repository's\n"
+        "commits.",
         options, COUNT_OF(options)};
     job.usage = &usage;
     if (!start(&job, args))
@@ -153,17 +173,52 @@ int command_install(Arena *arena, char **args)
     bool has_settings = sets_gates_up || owner.trust.len;
     if (has_settings && job.targets.only_git)
         return options_misuse(&usage, "git's hook uses no judge and no account");
+    if (!job.targets.only_git && !job.dry_run)
+        declare_note_removals(arena);
 
-    /* tama itself advises `tama install --trust ORG` and its like, so those must not add a hook
-     * or a gate that the user has left out. */
-    bool keeps_hooks = has_settings && !job.targets.named && !job.project && install_is_done(arena);
+    /* tama itself advises `tama install --judge NAME` and its like, so those must not add a hook
+     * that the user has left out. */
+    bool keeps_hooks =
+        has_settings && !job.targets.named && is_for_user(&job) && install_is_done(arena);
     if (!keeps_hooks)
         install(&job, &judge, &owner);
     else if (sets_gates_up)
         declare_judged_gates(&job, &judge, &owner);
-    else if (!ownership_set_up(arena, &owner))
+    else if (ownership_set_up(arena, &owner) == ACCOUNT_ERROR)
         job.status = STATUS_ERROR;
     return job.status;
+}
+
+static bool uninstall_harnesses(Job *job)
+{
+    bool found = false;
+    Lock lock = lock_settings(job->arena, false);
+    for (Harness harness = 0; harness < HARNESS_COUNT; harness++) {
+        SiteList sites = job->targets.harnesses[harness] ? sites_of(job, harness) : (SiteList){0};
+        Error error;
+        for (size_t i = 0; i < sites.len; i++)
+            check(job, uninstall_hook(job->arena, &sites.items[i], job->dry_run, &found, &error),
+                  &error);
+    }
+    if (found)
+        record_projects(job);
+    lock_release(lock);
+    return found;
+}
+
+static void name_project_hooks(Job *job)
+{
+    SiteList hooks = projects_hooks(job->arena);
+    size_t named = 0;
+    for (size_t i = 0; i < hooks.len; i++) {
+        if (!job->targets.harnesses[hooks.items[i].harness])
+            continue;
+        if (named++ == 0)
+            puts("These projects have a hook of their own, which refuses every call once tama or "
+                 "its\nsettings are gone. Run `tama uninstall --project` in each:");
+        printf("  %s (%s)\n", site_show(job->arena, hooks.items[i].folder),
+               site_show(job->arena, hooks.items[i].path));
+    }
 }
 
 int command_uninstall(Arena *arena, char **args)
@@ -171,6 +226,7 @@ int command_uninstall(Arena *arena, char **args)
     Job job = {.arena = arena};
     const Option options[] = {
         {"project", NULL, "undo `tama install --project` in this folder", .flag = &job.project},
+        {"team", NULL, "undo `tama install --team` in this folder", .flag = &job.team},
         {"dry-run", NULL, "show what would change, and change nothing", .flag = &job.dry_run},
     };
     const Usage usage = {"tama uninstall", COMMAND_TARGETS " [OPTION...]",
@@ -181,19 +237,13 @@ int command_uninstall(Arena *arena, char **args)
         return job.status;
     change_git(&job, git_hook_uninstall);
 
-    bool found = false;
-    for (Harness harness = 0; harness < HARNESS_COUNT; harness++) {
-        SiteList sites = job.targets.harnesses[harness] ? sites_of(&job, harness) : (SiteList){0};
-        Error error;
-        for (size_t i = 0; i < sites.len; i++)
-            check(&job, uninstall_hook(arena, &sites.items[i], job.dry_run, &found, &error),
-                  &error);
-    }
-    if (found && !job.targets.named && !job.project)
-        puts("The gates stay declared, for running agents and for projects with a hook of their "
-             "own.");
+    bool found = uninstall_harnesses(&job);
+    if (found && !job.targets.named && is_for_user(&job))
+        puts("The gates stay declared, for agents that are still running.");
     else if (!found && !job.targets.only_git && job.status == STATUS_OK)
         printf("There is no hook to remove from %s settings.\n",
-               job.project ? "this project's" : "your");
+               is_for_user(&job) ? "your" : "this project's");
+    if (is_for_user(&job))
+        name_project_hooks(&job);
     return job.status;
 }

@@ -4,6 +4,7 @@
 
 #include "hooks/cli/commands.h"
 #include "hooks/config/terminal.h"
+#include "hooks/gates/allowance.h"
 #include "hooks/gates/refusal_log.h"
 #include "scanner/report/show.h"
 
@@ -24,6 +25,8 @@ static void print_entry(Arena *arena, const Json *entry)
     if (*field(arena, entry, "tool"))
         printf("  %s %s  %s", field(arena, entry, "harness"), field(arena, entry, "tool"),
                field(arena, entry, "cwd"));
+    if (*field(arena, entry, "id"))
+        printf("  ID %.*s", ALLOWANCE_ID_SHOWN, field(arena, entry, "id"));
     putchar('\n');
     Str subject = json_string(json_get(entry, "subject"));
     if (subject.len)

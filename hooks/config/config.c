@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "scanner/base/file.h"
+#include "hooks/config/lock.h"
 #include "scanner/base/places.h"
 
 static const char *const kind_names[JUDGE_KIND_COUNT] = {
@@ -68,6 +68,11 @@ Str config_path(Arena *arena)
 Str config_variable(const char *name)
 {
     return str_trim(str_from(getenv(name)));
+}
+
+bool config_has_defaults(void)
+{
+    return config_variable(DEFAULTS_VARIABLE).len;
 }
 
 Str config_base_url(Str url)
@@ -148,10 +153,7 @@ Json *config_open(Arena *arena, Error *error)
 
 bool config_save(Arena *arena, const Json *document, Error *error)
 {
-    Str path = config_path(arena);
-    if (path.len == 0)
-        return fail(error, "cannot save the settings: HOME is not set");
-    return file_replace(arena, path.ptr, json_print_indented(arena, document, S("  ")), 0600,
+    return lock_replace(arena, config_path(arena), json_print_indented(arena, document, S("  ")),
                         error);
 }
 
@@ -208,6 +210,8 @@ static bool override_judge(JudgeConfig *judge, Error *error)
         judge->kind = judge->kind == JUDGE_ANTHROPIC ? JUDGE_ANTHROPIC : JUDGE_OPENAI;
         judge->url = url;
     }
+    if (judge->kind == JUDGE_NONE && config_has_defaults())
+        judge->kind = JUDGE_BUILTIN;
     if (judge->kind == JUDGE_BUILTIN)
         judge->ask = ASK_NOTHING;
     judge->model = first_set(config_variable("TAMA_JUDGE_MODEL"), judge->model);

@@ -44,7 +44,8 @@ typedef struct {
 /* A missing file means the defaults. An error names the file and the setting. */
 bool config_load(Arena *arena, Config *config, Error *error);
 
-/* The file's document, or a new one, to change and then hand to config_save(). NULL on error. */
+/* The file's document, or a new one, to change and then hand to config_save(), all under
+ * lock_settings(). NULL on error. */
 Json *config_open(Arena *arena, Error *error);
 bool config_save(Arena *arena, const Json *document, Error *error);
 
@@ -52,6 +53,11 @@ bool config_save(Arena *arena, const Json *document, Error *error);
 Json *config_section(Arena *arena, Json *document, const char *name);
 
 Str config_path(Arena *arena);
+
+/* A hook that a team has committed sets this variable. For someone who has tama but never ran
+ * `tama install`, it stands in for that: every gate, with the built-in judge. */
+#define DEFAULTS_VARIABLE "TAMA_DEFAULTS"
+bool config_has_defaults(void);
 
 /* A variable's value, trimmed; an empty one counts as unset. */
 Str config_variable(const char *name);

@@ -40,11 +40,13 @@ static Str subject_of(const Call *call)
     return call->changes.len ? call->changes.items[0].path : S("");
 }
 
-static Str entry_line(Arena *arena, const Call *call, const char *gate, Str refusal)
+static Str entry_line(Arena *arena, const Call *call, Str id, const char *gate, Str refusal)
 {
     Json *entry = json_new_object(arena);
     json_set_number(arena, entry, "version", 1);
     json_set_number(arena, entry, "time", (double)time(NULL));
+    if (id.len)
+        json_set_string(arena, entry, "id", id);
     json_set_string(arena, entry, "gate", str_from(gate));
     json_set_string(arena, entry, "harness", str_from(harness_id(call->harness)));
     set_field(arena, entry, "tool", call->tool);
@@ -74,14 +76,14 @@ static void rotate_if_full(Arena *arena, int fd, Str path)
         rename(path.ptr, log_path(arena, true).ptr);
 }
 
-void refusal_log_add(Arena *arena, const Call *call, const char *gate, Str refusal)
+void refusal_log_add(Arena *arena, const Call *call, Str id, const char *gate, Str refusal)
 {
     Str path = log_path(arena, false);
     int fd = path.len && !getenv(NO_LOG_VARIABLE) ? open_log(arena, path) : -1;
     if (fd < 0)
         return;
     Error ignored;
-    file_write_fd(fd, path.ptr, entry_line(arena, call, gate, refusal), &ignored);
+    file_write_fd(fd, path.ptr, entry_line(arena, call, id, gate, refusal), &ignored);
     rotate_if_full(arena, fd, path);
     close(fd);
 }

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-#include "scanner/base/file.h"
+#include "hooks/config/lock.h"
 #include "scanner/base/places.h"
 
 bool registry_load(Arena *arena, Registry *registry, Error *error)
@@ -15,10 +15,12 @@ bool registry_load(Arena *arena, Registry *registry, Error *error)
     if (!json)
         return errno == ENOENT;
     registry->exists = true;
-    if (!declaration_check_keys(json, "version gates", error))
+    if (!declaration_check_keys(json, "version gates removed", error))
         return fail(error, "%s: %s", path, error->text);
     if (json_type(json_get(json, "gates")) != JSON_ARRAY)
         return fail(error, "%s: \"gates\" must be a list of declarations", path);
+    if (!json_strings(arena, json_get(json, "removed"), &registry->removed))
+        return fail(error, "%s: \"removed\" must be a list of names", path);
     JSON_EACH (entry, json_get(json, "gates")) {
         Declaration declaration;
         if (!declaration_read(arena, entry, path, &declaration, error))
@@ -35,18 +37,30 @@ bool registry_save(Arena *arena, const Registry *registry, Error *error)
     Json *gates = json_set(arena, json, "gates", json_new_array(arena));
     for (size_t i = 0; i < registry->declared.len; i++)
         json_append(gates, declaration_json(arena, &registry->declared.items[i]));
-    return file_replace(arena, registry->path.ptr, json_print_indented(arena, json, S("  ")), 0600,
-                        error);
+    Json *removed = json_new_array(arena);
+    for (size_t i = 0; i < registry->removed.len; i++)
+        if (!registry_find(registry, registry->removed.items[i]))
+            json_append(removed, json_new_string(arena, registry->removed.items[i]));
+    if (json_first(removed))
+        json_set(arena, json, "removed", removed);
+    return lock_replace(arena, registry->path, json_print_indented(arena, json, S("  ")), error);
 }
 
 bool registry_choose(Arena *arena, StrList names, Registry *registry, Error *error)
 {
-    if (names.len == 0)
-        return registry_load(arena, registry, error) &&
-               (registry->exists ||
-                fail(error,
-                     "no gate is declared, as there is no %s; ask the user to run `tama install`",
-                     registry->path.ptr));
+    if (names.len == 0) {
+        if (!registry_load(arena, registry, error))
+            return false;
+        if (registry->exists)
+            return true;
+        if (!config_has_defaults())
+            return fail(error,
+                        "no gate is declared, as there is no %s; ask the user to run `tama "
+                        "install`, or `tama uninstall --project` to remove a project's hook",
+                        registry->path.ptr);
+        for (size_t i = 0; gate_at(i); i++)
+            VEC_PUSH(arena, &names, str_from(gate_at(i)->name));
+    }
     *registry = (Registry){0};
     for (size_t i = 0; i < names.len; i++) {
         Declaration declaration;
@@ -65,9 +79,20 @@ const Declaration *registry_find(const Registry *registry, Str name)
     return NULL;
 }
 
+static void take_out(Registry *registry, Str name)
+{
+    const Declaration *found = registry_find(registry, name);
+    if (!found)
+        return;
+    Declaration *items = registry->declared.items;
+    registry->declared.len--;
+    for (size_t at = (size_t)(found - items); at < registry->declared.len; at++)
+        items[at] = items[at + 1];
+}
+
 void registry_declare(Arena *arena, Registry *registry, Declaration declaration)
 {
-    registry_remove(registry, str_from(declaration.gate->name));
+    take_out(registry, str_from(declaration.gate->name));
     VEC_PUSH(arena, &registry->declared, declaration);
     Declaration *items = registry->declared.items;
     for (size_t at = registry->declared.len - 1; at && items[at - 1].cost > declaration.cost;
@@ -77,14 +102,9 @@ void registry_declare(Arena *arena, Registry *registry, Declaration declaration)
     }
 }
 
-bool registry_remove(Registry *registry, Str name)
+void registry_remove(Arena *arena, Registry *registry, Str name)
 {
-    const Declaration *found = registry_find(registry, name);
-    if (!found)
-        return false;
-    Declaration *items = registry->declared.items;
-    registry->declared.len--;
-    for (size_t at = (size_t)(found - items); at < registry->declared.len; at++)
-        items[at] = items[at + 1];
-    return true;
+    take_out(registry, name);
+    if (!str_list_has(registry->removed, name))
+        VEC_PUSH(arena, &registry->removed, name);
 }

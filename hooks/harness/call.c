@@ -77,14 +77,16 @@ static const Json *read_input(Arena *arena, const Json *payload)
 
 bool call_read(Arena *arena, const Json *payload, Call *call, Error *error)
 {
-    *call = (Call){harness_of_payload(payload),
-                   .tool = tool_string(payload, "tool_name toolName tool")};
+    *call =
+        (Call){harness_of_payload(payload), .tool = tool_string(payload, "tool_name toolName tool"),
+               .id = tool_string(payload, "tool_use_id toolUseId toolCallId")};
     Tool tool = {arena, call, read_input(arena, payload), error};
     /* This event of Cursor's names no tool, and is its own arguments. */
     if (str_is(tool_string(payload, "hook_event_name"), "beforeShellExecution")) {
         call->tool = S("Shell");
         tool.input = payload;
     }
+    call->input = tool.input;
     if (call->tool.len == 0)
         return fail(error, "the payload names no tool");
 

@@ -18,8 +18,10 @@ typedef VEC(Change) ChangeList;
 
 typedef struct {
     Harness harness;
-    Str tool;  /* as the harness spells it */
-    Host host; /* where it runs, and with what environment */
+    Str tool;          /* as the harness spells it */
+    Str id;            /* the harness's own for this call, if it gives one */
+    const Json *input; /* the tool's arguments */
+    Host host;         /* where it runs, and with what environment */
 
     bool runs; /* it runs `program` */
     Program program;

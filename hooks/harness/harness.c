@@ -68,9 +68,14 @@ static void say(int fd, Str text)
     }
 }
 
+Str harness_pass_text(Harness harness)
+{
+    return str_from(harnesses[harness].pass);
+}
+
 int harness_pass(Harness harness)
 {
-    say(STDOUT_FILENO, str_from(harnesses[harness].pass));
+    say(STDOUT_FILENO, harness_pass_text(harness));
     return EXIT_PASS;
 }
 

@@ -23,6 +23,9 @@ const char *harness_name(Harness harness);
 
 Harness harness_of_payload(const Json *payload);
 
+/* What the harness must read on stdout for a pass; empty for most. */
+Str harness_pass_text(Harness harness);
+
 /* Each returns the exit status. */
 int harness_pass(Harness harness);
 

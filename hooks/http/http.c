@@ -18,6 +18,7 @@ static Str encode(Arena *arena, const HttpRequest *request, int64_t timeout)
     Json *message = json_new_object(arena);
     json_set_string(arena, message, "url", request->url);
     json_set_number(arena, message, "timeout_ms", (double)timeout);
+    json_set_number(arena, message, "linger_ms", (double)request->linger_ms);
     Json *headers = json_set(arena, message, "headers", json_new_array(arena));
     for (size_t i = 0; i < request->headers.len; i++)
         json_append(headers, json_new_string(arena, request->headers.items[i]));

@@ -10,6 +10,8 @@ typedef struct {
     StrList headers;  /* each "Name: value" */
     const Json *body; /* posted if there is one */
     int64_t deadline; /* by clock_ms() */
+    /* Past the deadline, the connection stays open in the background for up to this long. */
+    int64_t linger_ms;
 } HttpRequest;
 
 typedef struct {

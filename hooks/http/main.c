@@ -1,10 +1,11 @@
 /* tama-http: one HTTP exchange through libcurl, for http.c.
  *
- *     stdin   {"url": ..., "headers": [...], "body": ..., "timeout_ms": ...}
+ *     stdin   {"url": ..., "headers": [...], "body": ..., "timeout_ms": ..., "linger_ms": ...}
  *     stdout  {"status": ..., "headers": {...}, "body": ...}
  *
  * Without a whole reply it exits 1, and stderr says why. */
 #include <curl/curl.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -14,6 +15,7 @@
 #include "scanner/base/file.h"
 #include "scanner/base/json.h"
 #include "scanner/base/limits.h"
+#include "scanner/base/process.h"
 
 #define LIMIT_REPLY (4 * MIB)
 
@@ -84,7 +86,7 @@ static void prepare(CURL *curl, const Json *request, Reply *reply)
     const char *authorities = getenv("SSL_CERT_FILE");
     curl_easy_setopt(curl, CURLOPT_URL, url);
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "tama/" TAMA_VERSION);
-    curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS,
+    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS,
                      (long)json_number(json_get(request, "timeout_ms"), 1));
     curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, reply->problem);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, take_body);
@@ -99,9 +101,58 @@ static void prepare(CURL *curl, const Json *request, Reply *reply)
         curl_easy_setopt(curl, CURLOPT_PROXY, "");
 }
 
-static bool perform(CURL *curl, Reply *reply, Error *error)
+/* Whether the transfer ends by the deadline. */
+static bool transfer(CURLM *multi, int64_t deadline)
 {
-    CURLcode code = curl_easy_perform(curl);
+    for (int running = 1; curl_multi_perform(multi, &running) == CURLM_OK && running;) {
+        int64_t left = deadline - clock_ms();
+        if (left <= 0)
+            return false;
+        curl_multi_poll(multi, NULL, 0, (int)left, NULL);
+    }
+    return true;
+}
+
+/* Leaves the rest of a transfer to a process that nobody waits for, and ends this one without
+ * closing the connection. */
+static void linger(CURLM *multi, int64_t milliseconds, const Error *error)
+{
+    fprintf(stderr, "%s\n", error->text);
+    if (fork() == 0) {
+        setsid();
+        int nothing = open("/dev/null", O_RDWR);
+        for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+            dup2(nothing, fd);
+        transfer(multi, clock_ms() + milliseconds);
+    }
+    _exit(1);
+}
+
+static bool await_reply(CURL *curl, const Json *request, CURLcode *code, Error *error)
+{
+    double timeout = json_number(json_get(request, "timeout_ms"), 1);
+    double lingering = json_number(json_get(request, "linger_ms"), 0);
+    CURLM *multi = curl_multi_init();
+    curl_multi_add_handle(multi, curl);
+    bool in_time = transfer(multi, clock_ms() + (int64_t)timeout) ||
+                   fail(error, "it timed out after %.1f s", timeout / 1000);
+    curl_off_t sent = 0;
+    curl_easy_getinfo(curl, CURLINFO_SIZE_UPLOAD_T, &sent);
+    if (!in_time && lingering > 0 && sent > 0)
+        linger(multi, (int64_t)lingering, error);
+    int queued = 0;
+    const CURLMsg *message = curl_multi_info_read(multi, &queued);
+    *code = message ? message->data.result : CURLE_FAILED_INIT;
+    curl_multi_remove_handle(multi, curl);
+    curl_multi_cleanup(multi);
+    return in_time;
+}
+
+static bool perform(CURL *curl, const Json *request, Reply *reply, Error *error)
+{
+    CURLcode code = CURLE_OK;
+    if (!await_reply(curl, request, &code, error))
+        return false;
     if (reply->body.len > LIMIT_REPLY)
         return fail(error, "the reply is over the limit of %zu MiB", LIMIT_REPLY / MIB);
     if (code != CURLE_OK)
@@ -129,7 +180,7 @@ static bool exchange(Arena *arena, const Json *request, Error *error)
     if (ok) {
         curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
         prepare(curl, request, &reply);
-        ok = perform(curl, &reply, error);
+        ok = perform(curl, request, &reply, error);
     }
     curl_easy_cleanup(curl);
     curl_slist_free_all(headers);

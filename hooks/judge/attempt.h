@@ -28,8 +28,14 @@ typedef struct {
 Outcome server_attempt(Attempt *attempt);
 Outcome program_attempt(Attempt *attempt);
 
+/* What to add to a judge's complaint if that says that its model is gone; otherwise "". */
+const char *attempt_model_advice(const Attempt *attempt, Str complaint);
+
 /* The models that an OpenAI-compatible server has. */
 bool server_models(Arena *arena, const JudgeConfig *judge, int64_t deadline, StrList *models,
                    Error *error);
+
+/* The day on which such a server says that it will shut the judge's model down; or empty. */
+Str server_shutdown_date(Arena *arena, const JudgeConfig *judge, int64_t deadline);
 
 #endif

@@ -6,6 +6,7 @@
 #include "hooks/config/cache.h"
 #include "hooks/judge/attempt.h"
 #include "hooks/judge/frame.h"
+#include "hooks/judge/preset.h"
 #include "hooks/judge/state.h"
 #include "scanner/base/buf.h"
 #include "scanner/base/embedded.h"
@@ -23,6 +24,12 @@ enum {
     REST_SECONDS = 20,
     LONGEST_REST_SECONDS = 120,
 };
+
+#ifdef __APPLE__
+#define THIS_SYSTEM "macOS"
+#else
+#define THIS_SYSTEM "Linux"
+#endif
 
 static bool is_server(const JudgeConfig *judge)
 {
@@ -66,12 +73,14 @@ static Str identify(Arena *arena, const JudgeConfig *judge)
     return sha256_hex(arena, str_concat(arena, describe(arena, judge), judge->key));
 }
 
-static Attempt new_attempt(Arena *arena, const JudgeConfig *judge, const Question *question)
+static Attempt new_attempt(Arena *arena, const JudgeConfig *judge, const Question *question,
+                           Str system)
 {
+    system = system.len ? system : S(THIS_SYSTEM);
     return (Attempt){
         .arena = arena,
         .judge = judge,
-        .instructions = embedded_file(question->prompt),
+        .instructions = str_replace(arena, embedded_file(question->prompt), S("{system}"), system),
         .data = frame_facts(arena, question->facts),
         .deadline = question->deadline - REFUSAL_MS,
     };
@@ -99,6 +108,24 @@ static bool can_ask(const Attempt *attempt, Error *error)
                     "the file tool",
                     LONGEST_QUESTION >> 10);
     return true;
+}
+
+const char *attempt_model_advice(const Attempt *attempt, Str complaint)
+{
+    static const char *const signs[] = {
+        "deprecated", "retired",   "decommissioned", "shut down",     "no longer",
+        "not found",  "not_found", "not exist",      "not supported",
+    };
+    Str said = str_lower(attempt->arena, complaint);
+    bool is_gone = false;
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        is_gone = is_gone || str_contains(said, str_from(signs[i]));
+    if (!is_gone || !str_contains(said, S("model")) || attempt->judge->kind == JUDGE_COMMAND)
+        return "";
+    return str_format(attempt->arena,
+                      " (the model is retired or unknown there; the user can name another with %s)",
+                      preset_model_advice(attempt->arena, attempt->judge).ptr)
+        .ptr;
 }
 
 static Outcome persist(Attempt *attempt)
@@ -145,10 +172,10 @@ static bool consult(Attempt *attempt, Error *error)
     return quote_state(attempt, state, error);
 }
 
-bool judge_ask(Arena *arena, const JudgeConfig *judge, const Question *question, Answer *answer,
-               Error *error)
+bool judge_ask(Arena *arena, const JudgeConfig *judge, const Question *question, Str system,
+               Answer *answer, Error *error)
 {
-    Attempt attempt = new_attempt(arena, judge, question);
+    Attempt attempt = new_attempt(arena, judge, question, system);
     bool answered = can_ask(&attempt, error) && consult(&attempt, error);
     *answer = attempt.answer;
     return answered;
@@ -162,10 +189,24 @@ typedef struct {
     CacheSlot slot;
 } Errand;
 
+/* Tells the agent what it can do while the judge does not answer. Returns false, like fail(). */
+static bool advise(Consultation *c)
+{
+    const char *advice =
+        c->judge.ask == ASK_UNSURE
+            ? "Commands that tama can decide alone still pass: use well-known programs and literal "
+              "paths, or try this one again in a minute. If it cannot wait, ask the user to run "
+              "`tama doctor`."
+            : "Try again in a minute. If it goes on, ask the user to run `tama doctor`, or "
+              "`tama install --judge builtin` to go on without a model.";
+    return fail(&c->error, "%s%s %s", c->error.text,
+                str_ends(str_from(c->error.text), S(".")) ? "" : ".", advice);
+}
+
 /* Settles the consultation if that needs no judge, and otherwise makes the errand ready. */
 static bool needs_judge(Arena *arena, Consultation *c, Errand *errand)
 {
-    Attempt attempt = new_attempt(arena, &c->judge, &c->question);
+    Attempt attempt = new_attempt(arena, &c->judge, &c->question, S(""));
     if (!can_ask(&attempt, &c->error))
         return false;
     CacheSlot slot = CACHE_SLOT(arena, "verdicts", describe(arena, &c->judge), attempt.instructions,
@@ -174,8 +215,10 @@ static bool needs_judge(Arena *arena, Consultation *c, Errand *errand)
     if (c->answered)
         return false;
     JudgeState state = judge_state(arena, identify(arena, &c->judge));
-    if (state.resting)
-        return quote_state(&attempt, state, &c->error);
+    if (state.resting) {
+        quote_state(&attempt, state, &c->error);
+        return advise(c);
+    }
     *errand = (Errand){.consultation = c, .attempt = attempt, .slot = slot};
     errand->attempt.arena = errand->slot.arena = &errand->arena;
     return true;
@@ -185,7 +228,7 @@ static void run_errand(void *errands, size_t index)
 {
     Errand *errand = (Errand *)errands + index;
     Consultation *c = errand->consultation;
-    c->answered = consult(&errand->attempt, &c->error);
+    c->answered = consult(&errand->attempt, &c->error) || advise(c);
     if (!c->answered)
         return;
     Arena *arena = &errand->arena;

@@ -35,9 +35,10 @@ typedef struct {
  * the caller waits once. A judge that has just failed is not waited for again. */
 void judge_review(Arena *arena, Consultation *const *consultations, size_t count);
 
-/* Asks the judge itself, whatever is cached or recorded, and records how that went. */
-bool judge_ask(Arena *arena, const JudgeConfig *judge, const Question *question, Answer *answer,
-               Error *error);
+/* Asks the judge itself, whatever is cached or recorded, and records how that went. The model is
+ * told that the machine runs `system`, "macOS" or "Linux"; empty means what this one runs. */
+bool judge_ask(Arena *arena, const JudgeConfig *judge, const Question *question, Str system,
+               Answer *answer, Error *error);
 
 /* "qwen3:8b at http://localhost:11434/v1", "claude (haiku)". NUL-terminated. */
 Str judge_name(Arena *arena, const JudgeConfig *judge);

@@ -1,5 +1,5 @@
 /* `tama doctor --judge`: each built-in case is a question as its gate would put it, asked under a
- * hook's own deadline and never from the cache. */
+ * hook's own deadline and never from the cache. It is set on macOS unless it names a system. */
 #include <stdio.h>
 #include <unistd.h>
 
@@ -57,12 +57,14 @@ static const char *count_fault(Tally *tally, const Answer *answer)
 static void try_case(Arena *arena, const JudgeConfig *judge, const Exam *exam, const Json *item,
                      Tally *tally)
 {
+    Str system = json_string(json_get(item, "system"));
     Question question = {exam->prompt, json_get(item, "question"),
                          clock_ms() + (int64_t)LIMIT_HOOK_SECONDS * 1000};
     Answer answer;
     Error error;
     show_progress(exam, tally);
-    bool answered = judge_ask(arena, judge, &question, &answer, &error);
+    bool answered =
+        judge_ask(arena, judge, &question, system.len ? system : S("macOS"), &answer, &error);
     show_progress(exam, NULL);
 
     tally->asked++;
@@ -101,8 +103,13 @@ bool judge_score(Arena *arena)
 {
     Config config;
     Error error;
-    if (!judge_check(arena) || !config_load(arena, &config, &error))
+    if (!judge_check(arena).answers || !config_load(arena, &config, &error))
         return false;
+    if (config.judge.kind == JUDGE_BUILTIN) {
+        terminal_say(arena,
+                     "There is no model to score; name one with `tama install --judge NAME`.");
+        return true;
+    }
     terminal_say(arena,
                  "Scoring it on the built-in cases, which are model-labelled. No command is run.");
     bool good = true;

@@ -12,6 +12,8 @@
 
 enum {
     DIALECT_SECONDS = 7 * 24 * 3600,
+    /* Ollama gives up loading a model when its client leaves, and else after this long. */
+    MODEL_LOAD_MS = 5 * 60 * 1000,
     /* Ollama cuts a long prompt without a word. No real text has this many bytes to a token. */
     BYTES_PER_TOKEN_MOST = 10,
     SMALLEST_CONTEXT_TOKENS = 1024,
@@ -47,7 +49,7 @@ static bool read_completion(Attempt *attempt, const Json *reply, Str *text)
     if (declined.len)
         return fail(&attempt->error, "it declined: %s",
                     frame_excerpt(attempt->arena, declined).ptr);
-    if (!str_is(finish, "stop"))
+    if (!str_in(finish, "stop eos eos_token"))
         return was_cut_short(attempt, finish);
     if (tokens >= SMALLEST_CONTEXT_TOKENS &&
         tokens * BYTES_PER_TOKEN_MOST < (double)attempt->data.len)
@@ -178,6 +180,7 @@ static bool send_in_dialect(Attempt *attempt, const Protocol *protocol, HttpRepl
 
     HttpRequest request =
         new_request(arena, judge, protocol, protocol->endpoint, attempt->deadline);
+    request.linger_ms = protocol == &openai ? MODEL_LOAD_MS : 0;
     for (bool learned = false;; learned = true) {
         request.body = new_body(attempt, protocol, left_out);
         if (!http_send(arena, &request, reply, &attempt->error))
@@ -215,6 +218,10 @@ static const char *advice_for(Attempt *attempt, const HttpReply *reply)
         Str variable = judge->key_variable.len ? judge->key_variable : S("TAMA_JUDGE_KEY");
         return str_format(attempt->arena, " (%.*s is not set)", STR_ARG(variable)).ptr;
     }
+    bool may_be_gone = reply->status == 400 || reply->status == 404 || reply->status == 410;
+    const char *of_model = may_be_gone ? attempt_model_advice(attempt, reply->text) : "";
+    if (*of_model)
+        return of_model;
     return reply->status == 404 && !str_ends(judge->url, S("/v1"))
                ? " (the URL usually ends in /v1)"
                : "";
@@ -240,17 +247,36 @@ Outcome server_attempt(Attempt *attempt)
     return answered ? ATTEMPT_ANSWERED : ATTEMPT_FAILED;
 }
 
-bool server_models(Arena *arena, const JudgeConfig *judge, int64_t deadline, StrList *models,
-                   Error *error)
+static bool list_models(Arena *arena, const JudgeConfig *judge, int64_t deadline, const Json **list,
+                        Error *error)
 {
     HttpRequest request = new_request(arena, judge, &openai, "/models", deadline);
     HttpReply reply;
     if (!http_send(arena, &request, &reply, error))
         return false;
-    if (reply.status != 200)
-        return fail(error, "%s", http_complaint(arena, &reply, judge->key).ptr);
-    JSON_EACH (model, json_get(reply.json, "data"))
+    *list = json_get(reply.json, "data");
+    return reply.status == 200 || fail(error, "%s", http_complaint(arena, &reply, judge->key).ptr);
+}
+
+bool server_models(Arena *arena, const JudgeConfig *judge, int64_t deadline, StrList *models,
+                   Error *error)
+{
+    const Json *list = NULL;
+    if (!list_models(arena, judge, deadline, &list, error))
+        return false;
+    JSON_EACH (model, list)
         if (json_string(json_get(model, "id")).len)
             VEC_PUSH(arena, models, json_string(json_get(model, "id")));
     return models->len || fail(error, "it has none");
+}
+
+Str server_shutdown_date(Arena *arena, const JudgeConfig *judge, int64_t deadline)
+{
+    const Json *list = NULL;
+    Error ignored;
+    list_models(arena, judge, deadline, &list, &ignored);
+    JSON_EACH (model, list)
+        if (str_eq(json_string(json_get(model, "id")), judge->model))
+            return json_string(json_get(model, "shutdown_date"));
+    return S("");
 }

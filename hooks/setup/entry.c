@@ -2,12 +2,25 @@
 
 #include <errno.h>
 
+#include "hooks/config/config.h"
 #include "scanner/base/buf.h"
 #include "scanner/base/embedded.h"
 #include "scanner/base/file.h"
 #include "scanner/base/limits.h"
 #include "scanner/base/path.h"
 #include "scanner/base/places.h"
+
+/* A harness runs the tool on any failure but exit status 2, so the shell makes every failure that,
+ * a missing program included. */
+#define FAILING_CLOSED " hook || exit 2"
+
+static Str team_command(Arena *arena, Harness harness)
+{
+    Str pass = str_trim(harness_pass_text(harness));
+    return str_format(
+        arena, "command -v tama >/dev/null || %s; " DEFAULTS_VARIABLE "=1 tama" FAILING_CLOSED,
+        pass.len ? str_format(arena, "exec echo '%.*s'", STR_ARG(pass)).ptr : "exit 0");
+}
 
 /* Bridges: a whole file that is ours, in which one line names the program. */
 
@@ -19,11 +32,19 @@ static Str bridge_text(Arena *arena, const Site *site, Str program)
     Str shared =
         str_replace(arena, embedded_file("hooks/setup/bridge/ask.ts"), S(PROGRAM_LINE "\"tama\""),
                     str_concat(arena, S(PROGRAM_LINE), quoted));
+    if (site->for_team) {
+        Str command = json_print(arena, json_new_string(arena, team_command(arena, site->harness)));
+        shared = str_replace(arena, shared, S("(TAMA, [\"hook\"]"),
+                             str_format(arena, "(\"/bin/sh\", [\"-c\", %s]", command.ptr));
+        shared = str_replace(arena, shared, S("gone, late or killed"), S("late or killed"));
+    }
     return str_format(arena, "%s\n%s", shared.ptr, embedded_file(site->form->bridge).ptr);
 }
 
 static bool find_in_bridge(Arena *arena, const Site *site, Str text, Entry *entry, Error *error)
 {
+    entry->for_team = str_contains(text, S(DEFAULTS_VARIABLE));
+    entry->command = entry->for_team ? team_command(arena, site->harness) : S("");
     for (Str line; str_next(&text, '\n', &line);) {
         line = str_trim(line);
         if (str_strip_prefix(&line, S(PROGRAM_LINE)) && str_strip_suffix(&line, S(";")))
@@ -34,10 +55,6 @@ static bool find_in_bridge(Arena *arena, const Site *site, Str text, Entry *entr
 
 /* Settings: {"hooks": {EVENT: [HANDLER...]}}, or with groups, [{"hooks": [HANDLER...]}...]. */
 
-/* A harness runs the tool on any failure but exit status 2, so the shell makes every failure that,
- * a missing program included. */
-#define FAILING_CLOSED " hook || exit 2"
-
 static Str command_for(Arena *arena, Str program, const char *arguments)
 {
     Buf command = {.arena = arena};
@@ -46,8 +63,7 @@ static Str command_for(Arena *arena, Str program, const char *arguments)
     return buf_str(&command);
 }
 
-/* "tama" and "tama-1.0", or whatever this program has been renamed to; but not "tamarin". */
-static bool is_tama(Arena *arena, Str name)
+bool entry_names_tama(Arena *arena, Str name)
 {
     Str rest = name;
     if (str_strip_prefix(&rest, S("tama")) && (rest.len == 0 || is_digit(str_at(rest, 1))))
@@ -63,7 +79,7 @@ static Str program_of(Arena *arena, Str command)
     str_strip_suffix(&program, str_from(arguments));
     if (str_strip_prefix(&program, S("'")) && str_strip_suffix(&program, S("'")))
         program = str_replace(arena, program, S("'\\''"), S("'"));
-    bool is_ours = is_tama(arena, path_base(program)) &&
+    bool is_ours = entry_names_tama(arena, path_base(program)) &&
                    str_eq(command_for(arena, program, arguments), command);
     return is_ours ? str_copy(arena, program) : S("");
 }
@@ -82,12 +98,13 @@ static const Json *event_list(const Site *site, const Json *root)
     return member(member(root, "hooks"), site->form->event);
 }
 
-static bool find_handler(Arena *arena, const HookForm *form, const Json *handlers, Entry *entry)
+static bool find_handler(Arena *arena, const Site *site, const Json *handlers, Entry *entry)
 {
     entry->handler_index = 0;
     JSON_EACH (handler, handlers) {
-        entry->command = json_string(member(handler, form->command_key));
-        entry->program = program_of(arena, entry->command);
+        entry->command = json_string(member(handler, site->form->command_key));
+        entry->for_team = str_eq(entry->command, team_command(arena, site->harness));
+        entry->program = entry->for_team ? S("tama") : program_of(arena, entry->command);
         entry->handler = handler;
         if (entry->program.len)
             return true;
@@ -110,12 +127,12 @@ static bool find_in_settings(Arena *arena, const Site *site, Str text, Entry *en
     if (list && json_type(list) != JSON_ARRAY)
         return fail(error, "\"%s\" in %s is not a list", form->event, site->path.ptr);
     if (!form->matcher) {
-        find_handler(arena, form, list, entry);
+        find_handler(arena, site, list, entry);
         return true;
     }
     JSON_EACH (group, list) {
         entry->group = group;
-        if (find_handler(arena, form, member(group, "hooks"), entry))
+        if (find_handler(arena, site, member(group, "hooks"), entry))
             break;
         entry->group_index++;
     }
@@ -156,11 +173,14 @@ static Json *in_object(Arena *arena, const char *key, Json *value)
 }
 
 /* One item of the event's list: the handler, or a group of it alone. */
-static Json *new_item(Arena *arena, const HookForm *form, Str program)
+static Json *new_item(Arena *arena, const Site *site, Str program)
 {
+    const HookForm *form = site->form;
     Error never;
     Json *handler = json_parse(arena, str_from(form->handler), "", &never);
-    json_set_string(arena, handler, form->command_key, command_for(arena, program, FAILING_CLOSED));
+    json_set_string(arena, handler, form->command_key,
+                    site->for_team ? team_command(arena, site->harness)
+                                   : command_for(arena, program, FAILING_CLOSED));
     if (!form->matcher)
         return handler;
     Json *group = in_object(arena, "matcher", json_new_string(arena, str_from(form->matcher)));
@@ -216,7 +236,7 @@ bool entry_add(Arena *arena, const Site *site, Str program, Str *text, Error *er
         return entry_add(arena, site, program, text, error);
     }
     *text = form->bridge ? bridge_text(arena, site, program)
-                         : add_to_settings(arena, site, &entry, new_item(arena, form, program));
+                         : add_to_settings(arena, site, &entry, new_item(arena, site, program));
     return true;
 }
 

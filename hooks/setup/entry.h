@@ -7,14 +7,18 @@
 #include "hooks/setup/site.h"
 
 typedef struct {
-    Str program; /* the tama that it runs; empty if there is no entry */
+    Str program;   /* the tama that it runs; empty if there is no entry */
+    bool for_team; /* it runs the tama on PATH, and passes every call if there is none */
+    Str command;   /* for a shell; empty if a module starts the program itself */
 
     /* In a settings file only: */
-    Str command;
     JsonText settings;
     const Json *group, *handler;
     size_t group_index, handler_index;
 } Entry;
+
+/* "tama" and "tama-1.0", or whatever this program has been renamed to; but not "tamarin". */
+bool entry_names_tama(Arena *arena, Str name);
 
 bool entry_find(Arena *arena, const Site *site, Str text, Entry *entry, Error *error);
 

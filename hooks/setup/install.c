@@ -37,21 +37,30 @@ static void show_entry(Arena *arena, const Entry *entry)
 
 static bool may_go_in_project(Arena *arena, const Site *site, Error *error)
 {
+    if (site->for_team)
+        return !site_is_users(arena, site) ||
+               fail(error, "%s is your own file, not a project's", site->path.ptr);
     return !site->in_project || !uncommitted_is_tracked(arena, site) ||
            fail(error,
                 "%s is committed, and a hook there would block teammates who have no tama; "
-                "run `tama install %s` without --project",
+                "run `tama install %s` with --team, or without --project",
                 site->path.ptr, harness_id(site->harness));
 }
 
-static bool read_site(Arena *arena, const Site *site, Str *text, Entry *entry, Error *error)
+static bool read_site(Arena *arena, const Site *site, bool dry_run, Str *text, Entry *entry,
+                      Error *error)
 {
+    if (!dry_run)
+        file_remove_drafts(arena, site->path.ptr);
     return entry_load(arena, site, text, entry, error) ||
            fail(error, "%s; it is left as it was", error->text);
 }
 
 static bool save(Arena *arena, const Site *site, Str text, Error *error)
 {
+    if (site->for_team)
+        return uncommitted_include(arena, site, error) &&
+               file_replace(arena, site->path.ptr, text, 0644, error);
     return (!site->in_project || uncommitted_exclude(arena, site, error)) &&
            file_replace(arena, site->path.ptr, text, 0600, error);
 }
@@ -60,10 +69,14 @@ bool install_hook(Arena *arena, const Site *site, bool dry_run, Error *error)
 {
     Str before;
     Entry old, new;
-    if (!read_site(arena, site, &before, &old, error) || !may_go_in_project(arena, site, error))
+    if (!read_site(arena, site, dry_run, &before, &old, error))
         return false;
-    Str after = before;
-    if (!entry_add(arena, site, site_program(arena), &after, error) ||
+    if (site->in_project && old.for_team && !site->for_team) {
+        say(arena, site, "the team's hook is already in");
+        return true;
+    }
+    Str after = before, program = site->for_team ? S("tama") : site_program(arena);
+    if (!may_go_in_project(arena, site, error) || !entry_add(arena, site, program, &after, error) ||
         !entry_find(arena, site, after, &new, error))
         return false;
 
@@ -90,7 +103,8 @@ bool install_is_done(Arena *arena)
 {
     for (Harness harness = 0; harness < HARNESS_COUNT; harness++) {
         SiteList sites = sites_of_user(arena, harness);
-        VEC_PUSH(arena, &sites, site_of_project(arena, harness));
+        VEC_PUSH(arena, &sites, site_of_project(arena, harness, file_real_path(arena, "."), false));
+        VEC_PUSH(arena, &sites, site_of_project(arena, harness, file_real_path(arena, "."), true));
         for (size_t i = 0; i < sites.len; i++) {
             Str text;
             Entry entry;
@@ -126,9 +140,9 @@ bool uninstall_hook(Arena *arena, const Site *site, bool dry_run, bool *found, E
 {
     Str text;
     Entry old;
-    if (!read_site(arena, site, &text, &old, error))
+    if (!read_site(arena, site, dry_run, &text, &old, error))
         return false;
-    if (old.program.len == 0)
+    if (old.program.len == 0 || (site->in_project && old.for_team != site->for_team))
         return true;
     *found = true;
     if (!entry_remove(arena, site, &text, error) || !may_change(site, error))

@@ -1,5 +1,6 @@
 /* Puts the hook into one site's file, or takes it out, and says so on stdout. A file is replaced in
- * one step or not at all, and one that cannot be understood is left alone. */
+ * one step or not at all, and one that cannot be understood is left alone. The caller holds
+ * lock_settings(). */
 #ifndef TAMA_HOOKS_SETUP_INSTALL_H
 #define TAMA_HOOKS_SETUP_INSTALL_H
 

@@ -47,13 +47,23 @@ static Str shell_call(Arena *arena, Harness harness, const char *command)
     return str_format(arena, "%s{\"command\":\"%s\"}}", openings[harness], command);
 }
 
+static bool hook_refuses(Arena *arena, const Entry *entry, Str payload, const char *gate,
+                         Error *error)
+{
+    const char *by_shell[] = {"/bin/sh", "-c", entry->command.ptr, NULL};
+    const char *by_bridge[] = {entry->program.ptr, "hook", NULL};
+    return is_refused(arena, entry->command.len ? by_shell : by_bridge, payload, gate, error);
+}
+
 bool probe_copy(Arena *arena, Harness harness, const Entry *entry, Error *error)
 {
     Str payload = shell_call(arena, harness, "cp ~/.codex/auth.json probe");
-    const char *by_shell[] = {"/bin/sh", "-c", entry->command.ptr, NULL};
-    const char *by_bridge[] = {entry->program.ptr, "hook", NULL};
-    return is_refused(arena, entry->command.len ? by_shell : by_bridge, payload, GATE_COPIES,
-                      error);
+    return hook_refuses(arena, entry, payload, GATE_COPIES, error);
+}
+
+bool probe_users_only(Arena *arena, Harness harness, const Entry *entry, Error *error)
+{
+    return hook_refuses(arena, entry, shell_call(arena, harness, "tama allow"), "tama", error);
 }
 
 bool probe_external_source(Arena *arena, Error *error)

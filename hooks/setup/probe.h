@@ -7,6 +7,9 @@
 /* Starts the installed hook as its harness would, on a copy of a store in that harness's words. */
 bool probe_copy(Arena *arena, Harness harness, const Entry *entry, Error *error);
 
+/* The same on `tama allow`, which a hook refuses whichever gates are declared. */
+bool probe_users_only(Arena *arena, Harness harness, const Entry *entry, Error *error);
+
 /* Runs this program's block-external-source-edits on a write into a scratch node_modules. */
 bool probe_external_source(Arena *arena, Error *error);
 

@@ -98,8 +98,8 @@ bool site_harness_present(Arena *arena, Harness harness)
 static Site site_in(Arena *arena, Harness harness, Str folder, bool in_project)
 {
     const char *file = in_project ? harnesses[harness].project_file : harnesses[harness].user_file;
-    return (Site){harness, harnesses[harness].form, in_project, folder,
-                  path_join(arena, folder, str_from(file))};
+    return (Site){harness, harnesses[harness].form, in_project, .folder = folder,
+                  .path = path_join(arena, folder, str_from(file))};
 }
 
 SiteList sites_of_user(Arena *arena, Harness harness)
@@ -118,9 +118,22 @@ SiteList sites_of_user(Arena *arena, Harness harness)
     return sites;
 }
 
-Site site_of_project(Arena *arena, Harness harness)
+Site site_of_project(Arena *arena, Harness harness, Str folder, bool for_team)
 {
-    return site_in(arena, harness, file_real_path(arena, "."), true);
+    Site site = site_in(arena, harness, folder, true);
+    site.for_team = for_team;
+    if (for_team && harness == HARNESS_CLAUDE)
+        site.path = path_join(arena, folder, S(".claude/settings.json"));
+    return site;
+}
+
+bool site_is_users(Arena *arena, const Site *site)
+{
+    SiteList sites = sites_of_user(arena, site->harness);
+    Str real = file_real_path(arena, site->path.ptr);
+    return sites.len &&
+           (str_eq(site->path, sites.items[0].path) ||
+            (real.len && str_eq(real, file_real_path(arena, sites.items[0].path.ptr))));
 }
 
 Str site_program(Arena *arena)

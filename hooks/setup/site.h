@@ -21,8 +21,9 @@ typedef struct {
     Harness harness;
     const HookForm *form;
     bool in_project;
-    Str folder; /* the harness's own, or the project */
-    Str path;   /* NUL-terminated */
+    bool for_team; /* in a project, and to be committed */
+    Str folder;    /* the harness's own, or the project */
+    Str path;      /* NUL-terminated */
 } Site;
 
 typedef VEC(Site) SiteList;
@@ -36,8 +37,12 @@ bool site_harness_present(Arena *arena, Harness harness);
 /* The user's file, then one for each of OMP's profiles. */
 SiteList sites_of_user(Arena *arena, Harness harness);
 
-/* The file for the project in the working folder: the uncommitted one, where there is a choice. */
-Site site_of_project(Arena *arena, Harness harness);
+/* The file for the project in `folder`. Only Claude Code has one for the team and another for
+ * each person. */
+Site site_of_project(Arena *arena, Harness harness, Str folder, bool for_team);
+
+/* Whether a project's file is in fact the user's own, as when the project is the home. */
+bool site_is_users(Arena *arena, const Site *site);
 
 /* Where hooks are to find this program: by its name on PATH if that leads here, since a package
  * manager keeps that link across upgrades. */

@@ -368,7 +368,9 @@ static void mask_option_value(Masker *m, size_t at)
 /* Whether the word is one of the current program's options that take a password. */
 static bool mask_password_option(Masker *m, Str word, size_t start)
 {
-    Str options = str_from(m->program ? m->program->options : ""), option;
+    if (!m->program)
+        return false;
+    Str options = str_from(m->program->options), option;
     for (unsigned bit = 1; str_next(&options, ' ', &option); bit <<= 1) {
         bool may_join = option.len == 2 && m->program->form != VALUE_NEXT;
         bool matches = may_join ? str_starts(word, option) : str_eq(word, option);
@@ -409,7 +411,7 @@ static size_t command_end(Str text, size_t at)
     size_t last = at + LONGEST_QUOTED < text.len ? at + LONGEST_QUOTED : text.len;
     for (char quote = 0; at < last && (quote || !ends_command(text, at)); at++)
         if (is_quote(text.ptr[at]) && (!quote || quote == text.ptr[at]))
-            quote = quote ? 0 : text.ptr[at];
+            quote = (char)(quote ? 0 : text.ptr[at]);
     return at;
 }
 

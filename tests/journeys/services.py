@@ -97,6 +97,7 @@ class Judge(Service):
 
     def __init__(self, flavour="openai", key=None, **how):
         self.flavour, self.key, self.verdict, self.models = flavour, key, "pass", ["stand-in"]
+        self.prefix = "/v1"
         super().__init__(**how)
 
     def env(self):
@@ -126,9 +127,9 @@ class Judge(Service):
     def answer(self, request):
         if self.key and request.headers["Authorization"] != f"Bearer {self.key}":
             return error(401, f"Incorrect API key provided: {request.headers['Authorization']}.")
-        if request.path == "/v1/models":
+        if request.path == f"{self.prefix}/models":
             return Reply(200, {"object": "list", "data": [{"id": model} for model in self.models]})
-        if request.path != "/v1/chat/completions":
+        if request.path != f"{self.prefix}/chat/completions":
             return Reply(404, "404 page not found")
         if request.headers["Content-Type"] != "application/json" or request.body.get("stream") is not False:
             return error(400, "Not JSON, or streamed.")

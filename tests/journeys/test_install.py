@@ -5,6 +5,7 @@ import os
 import resource
 import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 from .calls import COPIES, SHELL_COPY, HookJourney, codex_approval, payload
 from .services import EXTERNAL, KEYCHAIN, Judge
@@ -19,6 +20,7 @@ FILES = {
     "copilot": ".copilot/hooks/tama.json",
     "cursor": ".cursor/hooks.json",
 }
+OWN_FILES = [".config/tama/registry.json", ".config/tama/config.json"]
 THEIRS = {"matcher": "Bash", "hooks": [{"type": "command", "command": "lint --all"}]}
 SETTINGS = {"zebra": 1, "hooks": {"Stop": [THEIRS], "PreToolUse": [THEIRS]}, "apple": "é \"}"}
 
@@ -58,7 +60,7 @@ class Install(Setup):
         (self.home / ".claude").mkdir()
         (self.bin / "codex").symlink_to(shutil.which("false"))
         said = self.ok("install")
-        self.assertCountEqual(self.files(), [FILES["claude"], FILES["codex"], ".config/tama/registry.json"])
+        self.assertCountEqual(self.files(), [FILES["claude"], FILES["codex"], *OWN_FILES])
         self.assertIn("Codex skips the hook until you approve it", said)
         command = self.groups()[0]["hooks"][0]["command"]
         call = payload("claude", "Bash", {"command": SHELL_COPY}, self.project)
@@ -94,13 +96,13 @@ class Install(Setup):
     def test_twice_is_once_and_uninstall_undoes_it(self):
         self.ok("install", *FILES)
         once = self.files()
-        self.assertCountEqual(once, [*FILES.values(), ".config/tama/registry.json"])
+        self.assertCountEqual(once, [*FILES.values(), *OWN_FILES])
         self.assertEqual(self.ok("install").count("the hook is already in"), len(FILES))
         self.assertEqual(self.files(), once)
         self.ok("uninstall", "cursor")
         self.assertCountEqual(once.keys() - self.files(), [FILES["cursor"]])
         self.ok("uninstall")
-        self.assertCountEqual(self.files(), [".config/tama/registry.json"])
+        self.assertCountEqual(self.files(), OWN_FILES)
         self.assertIn("no hook to remove", self.ok("uninstall"))
 
     def test_a_dry_run_shows_the_entry_and_changes_nothing(self):
@@ -169,7 +171,7 @@ class Install(Setup):
 
     def test_a_full_disk_damages_nothing(self):
         self.write({FILES["claude"]: json.dumps(SETTINGS)}, self.home)
-        self.ok("hooks", "declare", COPIES)
+        self.ok("install", "cursor")
         before = self.files()
         done = self.tama("install", "claude", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (64, 64)))
         self.assert_refused(done, f"tama install: cannot write {self.settings}")
@@ -220,8 +222,33 @@ class Install(Setup):
         self.assertTrue((self.project / ".claude/settings.local.json").exists())
         self.assertEqual(self.git("status", "--porcelain"), "")
         self.ok("uninstall", "--project")
-        self.assertEqual({name: data for name, data in self.files().items() if "registry" not in name}, before)
+        self.assertEqual({name: data for name, data in self.files().items() if name not in OWN_FILES}, before)
         self.assertEqual(os.listdir(self.project), [".git"])
+
+    def test_uninstall_names_the_projects_that_keep_a_hook(self):
+        (self.home / "second").mkdir()
+        self.ok("install", "claude")
+        self.ok("install", "--project", "claude")
+        self.ok("install", "--project", "omp", cwd=self.home / "second")
+        said = self.ok("uninstall", cwd=self.home)
+        for phrase in ("uninstall --project", "~/project/.claude/settings.local.json", "~/second/.omp/extensions"):
+            self.assertIn(phrase, said)
+        self.ok("uninstall", "--project")
+        self.assertNotIn("~/project", self.ok("uninstall", cwd=self.home))
+
+    def test_installs_at_once_lose_nothing(self):
+        choices = [["claude", "--account", "dev"], ["claude", "--trust", "acme"], ["codex", "--trust", "beta"]] * 3
+        with ThreadPoolExecutor(len(choices)) as pool:
+            list(pool.map(lambda choice: self.ok("install", *choice), choices))
+        config = json.loads(self.files()[".config/tama/config.json"])
+        self.assertEqual((config["github"], sorted(config["trusted"])), ({"account": "dev"}, ["acme", "beta"]))
+        self.assertEqual((len(self.groups()), len(self.ok("hooks", "list").splitlines())), (1, 3))
+
+    def test_what_a_killed_install_left_is_cleared_away(self):
+        drafts = {f"{name}.tama-123": "{" for name in (FILES["claude"], *OWN_FILES)}
+        self.write(drafts | {f"{FILES['claude']}.tama-mine": ""}, self.home)
+        self.ok("install", "claude")
+        self.assertCountEqual(self.files(), [FILES["claude"], f"{FILES['claude']}.tama-mine", *OWN_FILES])
 
     def test_a_committed_file_is_not_touched(self):
         self.write({".cursor/hooks.json": "{}"})
@@ -229,6 +256,48 @@ class Install(Setup):
         self.git("add", ".")
         self.assert_refused(self.tama("install", "--project", "cursor"), "tama install: ", ["would block teammates"])
         self.assertEqual((self.project / ".cursor/hooks.json").read_text(), "{}")
+
+
+class Team(Setup):
+    def setUp(self):
+        super().setUp()
+        self.git("init", "-q")
+        (self.bin / "tama").symlink_to(TAMA)
+
+    def as_teammate(self, harness, command, path):
+        """Runs the committed hook in a home that has never seen tama."""
+        file = json.loads((self.project / FILES[harness]).read_text())
+        [item] = next(iter(file["hooks"].values()))
+        call = payload(harness, "Shell" if harness == "cursor" else "Bash", {"command": command}, self.project)
+        env = {"HOME": f"{self.home}/teammate", "PATH": path}
+        return self.run_program("/bin/sh", "-c", item.get("hooks", [item])[0]["command"], stdin=call, env=env)
+
+    def test_it_guards_whoever_has_tama_and_blocks_nobody_else(self):
+        self.write({"node_modules/pad/index.js": ""})
+        self.ok("install", "--team", "claude", "cursor")
+        self.git("add", ".claude", ".cursor")
+        self.assertNotIn(str(self.home), self.git("diff", "--cached"))
+        mistakes = {SHELL_COPY: COPIES, "rm node_modules/pad/index.js": EXTERNAL, "aws sso login": KEYCHAIN}
+        for harness, passing in (("claude", ""), ("cursor", '{"permission":"allow"}\n')):
+            for command, gate in mistakes.items():
+                self.assert_refused(self.as_teammate(harness, command, str(self.bin)), f"{gate}: BLOCKED")
+            for command, path in (("ls", str(self.bin)), (SHELL_COPY, os.defpath)):
+                done = self.as_teammate(harness, command, path)
+                self.assertEqual((done.returncode, done.stdout, done.stderr), (0, passing, ""))
+
+    def test_it_is_checked_kept_and_removed_as_the_teams(self):
+        self.ok("install", "--project", "omp")
+        self.ok("install", "--team", "claude", "omp")
+        self.assertEqual(self.git("status", "--porcelain").split(), ["??", ".claude/", "??", ".omp/"])
+        self.assertEqual(self.ok("doctor").count("refused a copy"), 2)
+        before = self.files()
+        self.assertIn("the team's hook is already in", self.ok("install", "--project", "omp"))
+        self.ok("uninstall", "--project")
+        self.assertNotIn("~/project", self.ok("uninstall"))
+        self.assertEqual(self.files(), before)
+        self.ok("uninstall", "--team")
+        self.assertEqual(os.listdir(self.project), [".git"])
+        self.assert_refused(self.tama("install", "--team", "claude", cwd=self.home), "tama install: ", ["your own"])
 
 
 class JudgedGates(Setup):
@@ -240,23 +309,47 @@ class JudgedGates(Setup):
     def declared(self):
         return [line.split()[0] for line in self.ok("hooks", "list").splitlines()]
 
-    def test_each_is_declared_only_once_it_can_work(self):
-        self.assertIn("--judge", self.ok("install", "claude"))
-        self.assertEqual(self.declared(), [COPIES])
-        self.assertIn("--account", self.ok("install", "--judge", f"{self.judge.base}/v1"))
-        self.assertEqual(self.declared(), [COPIES, KEYCHAIN])
-        self.ok("install", "--account", "dev")
+    def test_a_bare_install_turns_all_three_on(self):
+        self.write({"node_modules/pad/index.js": ""})
+        said = self.ok("install", "claude")
         self.assertEqual(self.declared(), [COPIES, EXTERNAL, KEYCHAIN])
-        self.assertIn("refused a write into node_modules", self.ok("doctor"))
+        for command, gate in (("rm node_modules/pad/index.js", EXTERNAL), ("aws sso login", KEYCHAIN)):
+            self.assert_refused(self.hook("Bash", {"command": command}), f"{gate}: BLOCKED")
+        self.assertEqual(self.hook("Bash", {"command": "git status && npm test"}).returncode, 0)
+        checked = self.ok("doctor")
+        for phrase in ("judge: the built-in one", "installed dependencies alone", "--account LOGIN"):
+            self.assertIn(phrase, said)
+            self.assertIn(phrase, checked)
+        self.assertEqual(checked.count("\nok  "), 3)
+        for said in (self.ok("install", "--account", "dev"), self.ok("doctor")):
+            self.assertRegex(said, "(?s)account: dev.*count as yours.*employer: tama trust ORG")
+
+    def test_a_gate_that_was_removed_stays_removed(self):
+        self.ok("install", "claude")
+        self.ok("hooks", "remove", KEYCHAIN, COPIES)
+        self.assertIn(f"{KEYCHAIN}: stays off", self.ok("install"))
+        self.ok("install", "--judge", f"{self.judge.base}/v1")
+        self.assertEqual(self.declared(), [EXTERNAL])
+        self.assertIn(f"note     {COPIES}: off, as you removed it", self.ok("doctor"))
+        self.ok("hooks", "declare", KEYCHAIN)
+        self.assertEqual(self.declared(), [EXTERNAL, KEYCHAIN])
+
+    def test_so_does_one_that_version_0_1_left_no_record_of(self):
+        self.ok("hooks", "declare", COPIES)
+        config = {"version": 1, "judge": {"kind": "openai", "url": f"{self.judge.base}/v1", "model": "stand-in"}}
+        self.write({".config/tama/config.json": json.dumps(config)}, self.home)
+        self.assertIn("Every command waits for it", self.ok("install", "claude", "--account", "dev"))
+        self.assertEqual(self.declared(), [COPIES, EXTERNAL])
+        self.assertEqual(json.loads(self.files()[".config/tama/config.json"])["judge"], config["judge"])
 
     def test_a_judge_that_does_not_answer_fails_install_and_doctor(self):
         self.ok("install", "claude", env=self.judge.env())
         self.judge.key = "another"
         done = self.tama("doctor")
         self.assertEqual((done.returncode, "PROBLEM  judge" in done.stdout), (1, True))
-        self.ok("hooks", "remove", KEYCHAIN)
         self.assertEqual(self.tama("install", "--judge", f"{self.judge.base}/v1").returncode, 2)
-        self.assertEqual(self.declared(), [COPIES])
+        self.ok("install", "--judge", "builtin")
+        self.ok("doctor")
 
     def test_explain_asks_them_about_a_script(self):
         self.judge.verdict = "refuse"
