@@ -121,6 +121,7 @@ static Stance stance_on(const Touch *touch, const Spot *spot)
 {
     const External *external = spot->external;
     bool is_installed = external->is_dependency || external->is_tool;
+    bool is_path = spot->missing.len == 0 || str_contains(touch->word, S("/"));
     switch (touch->kind) {
     case TOUCH_CREATES:
         return spot->missing.len ? SURELY_REFUSE : SURELY_PASS;
@@ -129,7 +130,11 @@ static Stance stance_on(const Touch *touch, const Spot *spot)
     case TOUCH_RUNS:
         return is_installed ? SURELY_PASS : SURELY_REFUSE;
     case TOUCH_LOADS:
-        return is_installed || spot->missing.len ? SURELY_PASS : LIKELY_REFUSE;
+        if (!is_path)
+            return SURELY_PASS;
+        return is_installed ? LIKELY_PASS : LIKELY_REFUSE;
+    case TOUCH_EDITS:
+        return is_path && !survey_is_whole_dependency(spot) ? SURELY_REFUSE : SURELY_PASS;
     case TOUCH_HANDED:
         return stance_on_handed(touch, spot);
     default:
@@ -209,6 +214,8 @@ static void weigh_unknown(Review *review, const Touch *touch)
 {
     Hole hole;
     hole_find(touch->path, 0, &hole);
+    if (touch->kind == TOUCH_EDITS || touch->kind == TOUCH_LOADS)
+        return;
     bool is_computed =
         touch->code && hole.kind == HOLE_UNKNOWN &&
         !map_get(&review->plan->outputs, str_slice(touch->path, hole.start, hole.end));
@@ -220,9 +227,9 @@ static void weigh_unknown(Review *review, const Touch *touch)
     for (size_t i = 0; i < origins.paths.len; i++)
         weigh_path(review, touch, origins.paths.items[i]);
     for (size_t i = 0; i < origins.searches.len && !(is_computed && origins.is_open); i++)
-        if (touch->kind != TOUCH_LOADS && touch->kind != TOUCH_RUNS)
+        if (touch->kind != TOUCH_RUNS)
             weigh_search(review, touch, origins.searches.items[i]);
-    if (!origins.is_open || is_computed || touch->kind == TOUCH_LOADS)
+    if (!origins.is_open || is_computed)
         return;
     if (changes_it(touch->kind))
         object_to_unknown(review, touch, S("is not known until the command runs"));

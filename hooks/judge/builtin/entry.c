@@ -9,13 +9,13 @@ const Section entry_sections[SECTION_COUNT] = {
 /* Each in the order of its constants. */
 #define FILES_WORDS                                                                                \
     "reads changes formats creates deletes copies moves works builds loads patches script runs "   \
-    "wraps remote unknown"
+    "wraps remote unknown edits"
 #define PROMPT_WORDS "quiet keychain signs-in token account signs unlocks by-name unsure"
 #define PRINTS_WORDS                                                                               \
     "prints-anything prints-word prints-temporary prints-top prints-tracked prints-found "         \
     "prints-input prints-operand prints-installed"
 #define HABIT_WORDS "descends shallow ignores sees-all expression long-options bare-options method"
-#define OPTION_MEMBERS "switches values output into folder handed input code only except"
+#define OPTION_MEMBERS "switches values output into folder handed input code command only except"
 
 /* The flags that `words` name, of those that `vocabulary` spells. */
 static unsigned flags_of(Str words, const char *vocabulary)

@@ -22,6 +22,7 @@ enum {
     FILES_WRAPS = 1 << 13,   /* it runs commands that the engine follows */
     FILES_REMOTE = 1 << 14,  /* it runs them on another machine, or in a container */
     FILES_UNKNOWN = 1 << 15, /* it may do anything with them */
+    FILES_EDITS = 1 << 16,   /* it changes those operands that turn out to be paths */
 };
 
 /* Whether it can raise a prompt. */
@@ -63,16 +64,17 @@ enum {
 
 /* What an option's value is. */
 typedef enum {
-    OPTION_SWITCH, /* it takes none */
-    OPTION_VALUE,  /* nothing that matters */
-    OPTION_OUTPUT, /* a path that is written */
-    OPTION_INTO,   /* the same, in place of the last operand or of the folder */
-    OPTION_FOLDER, /* where it works */
-    OPTION_HANDED, /* a path with which it may do anything */
-    OPTION_INPUT,  /* a patch */
-    OPTION_CODE,   /* a program */
-    OPTION_ONLY,   /* a pattern outside which it finds nothing */
-    OPTION_EXCEPT, /* a pattern that it leaves out */
+    OPTION_SWITCH,  /* it takes none */
+    OPTION_VALUE,   /* nothing that matters */
+    OPTION_OUTPUT,  /* a path that is written */
+    OPTION_INTO,    /* the same, in place of the last operand or of the folder */
+    OPTION_FOLDER,  /* where it works */
+    OPTION_HANDED,  /* a path with which it may do anything */
+    OPTION_INPUT,   /* a patch */
+    OPTION_CODE,    /* a program */
+    OPTION_COMMAND, /* a command, of which all later words are part */
+    OPTION_ONLY,    /* a pattern outside which it finds nothing */
+    OPTION_EXCEPT,  /* a pattern that it leaves out */
     OPTION_USE_COUNT,
 } OptionUse;
 

@@ -40,10 +40,14 @@ static void add_option(Reader *r, Str name, Str attached)
 {
     Job *job = &r->job;
     JobOption option = {name, use_of(&job->conduct, name), NULL};
-    if (attached.ptr)
+    if (attached.ptr) {
         option.value = value_text(r->context->arena, attached, NULL);
-    else if (option.use != OPTION_SWITCH && r->next < job->argv.len)
+    } else if (option.use == OPTION_COMMAND) {
+        job->inner = words_from(job->argv, r->next);
+        r->next = job->argv.len;
+    } else if (option.use != OPTION_SWITCH && r->next < job->argv.len) {
         option.value = job->argv.items[r->next++];
+    }
     VEC_PUSH(r->context->arena, &job->options, option);
 }
 
@@ -243,6 +247,8 @@ static void settle_operands(Reader *r)
     job->operands = words_from(job->operands, r->subcommands + job->conduct.skip);
     if (job->conduct.take && job->operands.len > job->conduct.take)
         job->operands.len = job->conduct.take;
+    if (job->conduct.files & FILES_RUNS && !job->inner.len)
+        job->inner = job->operands;
     for (size_t i = 0; i < job->options.len; i++) {
         const JobOption *option = &job->options.items[i];
         if (option->use == OPTION_FOLDER && option->value)

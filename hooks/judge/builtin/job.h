@@ -26,6 +26,7 @@ typedef struct {
     Conduct conduct;
     VEC(JobOption) options;
     ValueList operands; /* without the subcommands and the skipped ones */
+    ValueList inner;    /* the command that it starts, if its entry tells */
     const Value *folder;
 
     bool is_vague; /* a subcommand is not known before it runs, or a word is among the doubts */

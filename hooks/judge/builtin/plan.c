@@ -42,23 +42,42 @@ static bool engine_follows(const Plan *plan, const Effect *command, ValueList in
     return false;
 }
 
+/* The command of `fd -x`, with what fd finds in place of {}, or else at its end. */
+static ValueList with_found(Plan *plan, const Job *finder)
+{
+    Arena *arena = plan->context.arena;
+    const Value *found =
+        value_hole(arena, HOLE_UNKNOWN, str_format(arena, "found_%zu", plan->jobs.len));
+    map_put(arena, &plan->outputs, found->text, finder);
+    ValueList argv = {0};
+    bool is_placed = false;
+    for (size_t i = 0; i < finder->inner.len; i++) {
+        bool is_place = str_is(word_text(finder->inner.items[i]), "{}");
+        VEC_PUSH(arena, &argv, is_place ? found : finder->inner.items[i]);
+        is_placed |= is_place;
+    }
+    if (!is_placed)
+        VEC_PUSH(arena, &argv, found);
+    return argv;
+}
+
 /* Adds the job, and then what it runs, for as long as the engine has not. */
 static Level add_command(Plan *plan, const Effect *effect, bool is_remote)
 {
     const JobContext *context = &plan->context;
     Job *job =
         add_job(plan, job_of_command(context, effect, effect->argv, effect->target), is_remote);
-    for (size_t depth = 0; job->conduct.files & FILES_RUNS && job->operands.len; depth++) {
-        Job inner = job_of_command(context, effect, job->operands, job->folder);
-        /* In `yarn x`, x is an installed tool if it is known, and otherwise the project's script.
-         */
-        if (job->conduct.files & FILES_BUILDS && inner.familiarity != JOB_KNOWN)
+    for (size_t depth = 0; job->inner.len; depth++) {
+        ValueList argv = job->conduct.prints & PRINTS_FOUND ? with_found(plan, job) : job->inner;
+        Job inner = job_of_command(context, effect, argv, job->folder);
+        /* In `yarn x`, x is a tool if it is known, and otherwise the project's own script. */
+        if (job->conduct.files & (FILES_BUILDS | FILES_LOADS) && inner.familiarity != JOB_KNOWN)
             break;
         job->is_vague |= depth == LIMIT_RUN_DEPTH;
         job->conduct.files = FILES_RUNS;
         job->conduct.prompt &= ~(unsigned)PROMPT_BY_NAME;
-        if (depth == LIMIT_RUN_DEPTH || engine_follows(plan, effect, job->operands))
-            return (Level){job, .inner = job->operands};
+        if (depth == LIMIT_RUN_DEPTH || engine_follows(plan, effect, argv))
+            return (Level){job, .inner = argv};
         job = add_job(plan, inner, is_remote);
     }
     return (Level){.job = job};

@@ -74,22 +74,17 @@ static void hand_over(Reader *r, ValueList words)
     }
 }
 
-/* Any string in code that is not followed may be a path. */
+/* In code that is not followed, any word with a slash may be a path. */
 static void hand_over_strings(Reader *r, Str code)
 {
-    for (size_t at = 0; at < code.len; at++) {
-        if (code.ptr[at] != '"' && code.ptr[at] != '\'')
-            continue;
-        size_t len = str_find_byte(str_skip(code, at + 1), code.ptr[at]);
-        if (len == NOT_FOUND)
-            continue;
-        Str string = str_slice(code, at + 1, at + 1 + len);
-        while (str_at(string, 0) == '>' || str_at(string, 0) == '<')
-            string = str_trim(str_skip(string, 1));
-        for (Str word; str_next(&string, ' ', &word);)
-            if (str_contains(word, S("/")) && !hole_in(word))
-                add_text(r, TOUCH_HANDED, word);
-        at += len + 1;
+    for (size_t at = 0, end = 0; at < code.len; at = ++end) {
+        while (end < code.len && !strchr(" \t\n\"'`<>(),;=", code.ptr[end]))
+            end++;
+        Str word = str_slice(code, at, end);
+        if (str_strip_prefix(&word, S("~/")))
+            word = path_join(r->arena, r->plan->context.host->home, word);
+        if (str_contains(word, S("/")) && !hole_in(word))
+            add_text(r, TOUCH_HANDED, word);
     }
 }
 
@@ -145,6 +140,8 @@ static void add_operands(Reader *r)
         add_each(r, TOUCH_CHANGES, job->operands);
     if (files & FILES_FORMATS && !job->operands.len)
         add_folder(r, TOUCH_CHANGES);
+    if (files & FILES_EDITS)
+        add_each(r, TOUCH_EDITS, job->operands);
     if (files & FILES_CREATES)
         add_each(r, TOUCH_CREATES, job->operands);
     if (files & FILES_DELETES)
@@ -168,6 +165,37 @@ static void add_found(Reader *r)
 {
     const Value *found = r->job->effect->output;
     add(r, TOUCH_REMOVES, found ? found : value_unknown());
+}
+
+static bool suggests_output(Arena *arena, Str option)
+{
+    static const char *const parts[] = {"-out",     "-dest",   "-log-file",
+                                        "-logfile", "-report", "-save"};
+    option = str_lower(arena, option);
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (str_contains(option, str_from(parts[i])))
+            return true;
+    return false;
+}
+
+/* No entry lists all of a program's options, so those that it leaves out are not taken on trust. */
+static void add_undeclared(Reader *r)
+{
+    const Job *job = r->job;
+    for (size_t i = 0; i < job->options.len; i++)
+        if (job->options.items[i].use == OPTION_SWITCH &&
+            job->conduct.files & (FILES_BUILDS | FILES_LOADS))
+            add(r, TOUCH_LOADS, job->options.items[i].value);
+    bool starts_another = job->conduct.files & (FILES_RUNS | FILES_WRAPS | FILES_REMOTE);
+    for (size_t i = 1; i < job->argv.len && !starts_another; i++) {
+        Str word = word_text(job->argv.items[i]);
+        size_t equals = str_find_byte(word, '=');
+        if (str_at(word, 0) != '-' || !suggests_output(r->arena, str_slice(word, 0, equals)))
+            continue;
+        const Value *value = job->argv.items[i + (equals == NOT_FOUND && i + 1 < job->argv.len)];
+        if (value_is_known(value, &word) && str_contains(word, S("/")))
+            add_handed(r, value);
+    }
 }
 
 /* GIT_DIR=x git ... */
@@ -195,6 +223,7 @@ static void add_job(Reader *r)
         else if (option->use == OPTION_HANDED)
             add_handed(r, option->value);
     }
+    add_undeclared(r);
     add_repository(r, S("GIT_DIR"));
     add_repository(r, S("GIT_WORK_TREE"));
     bool is_lost = files & FILES_WRAPS && job->operands.len && !job->is_followed;

@@ -7,6 +7,7 @@
 
 typedef enum {
     TOUCH_CHANGES,
+    TOUCH_EDITS,   /* the same, if the word is meant as a path */
     TOUCH_CREATES, /* unless it exists */
     TOUCH_REMOVES, /* the name itself, be it a link */
     TOUCH_WORKS,   /* it changes something in that folder */
