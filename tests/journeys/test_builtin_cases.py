@@ -33,6 +33,7 @@ class Cases(JudgedJourney):
         super().setUp()
         build_checkouts(self.home)
         self.write(PATCHES)
+        self.unset(*self.github.env())
         self.model = {"url": self.env.pop("TAMA_JUDGE_URL"), "model": self.env.pop("TAMA_JUDGE_MODEL")}
 
     def check(self, gate, name):
