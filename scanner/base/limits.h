@@ -43,6 +43,8 @@
 #define LIMIT_PATH 4096               /* a longer text is no path */
 #define LIMIT_BUILT_TEXT ((size_t)256 << 10) /* a text grown by joining; the rest is a hole */
 #define LIMIT_FLOOR_PATH 256                 /* of a path that the statement rule pieces together */
+#define LIMIT_LINEAGE_STEPS                                                                        \
+    32 /* calls and fields followed back, to see where an unknown came from */
 #define LIMIT_TRACE_STEPS 16
 #define LIMIT_TRACE_VISITS 256 /* steps of a trace that are walked to place and show a finding */
 

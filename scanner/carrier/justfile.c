@@ -138,7 +138,7 @@ static void run_dependencies(Justfile *file, Str header, Place place)
             VEC_PUSH(machine->arena, &arguments, argument);
             names_store |= argument->trace != NULL;
         }
-        if (recipe && names_store && !recipe->is_running && machine_enter(machine, place)) {
+        if (recipe && names_store && !recipe->is_running && machine_enter(machine, place, S(""))) {
             run_recipe(file, recipe, arguments);
             machine_leave(machine);
         }

@@ -26,6 +26,7 @@ static const char *const does_names[DOES_COUNT] = {
     [DOES_ASSIGN] = "assign",
     [DOES_KEEP] = "keep",
     [DOES_ENCODE] = "encode",
+    [DOES_SERIALISE] = "serialise",
     [DOES_DISCARD] = "discard",
     [DOES_HOME] = "home",
     [DOES_VARIABLE] = "variable",
@@ -75,6 +76,10 @@ static const char *const does_names[DOES_COUNT] = {
     [DOES_INPUT_LABEL] = "input-label",
     [DOES_OUTPUT_LABEL] = "output-label",
     [DOES_ENVIRONMENT_LABEL] = "environment-label",
+    [DOES_KEYCHAIN_ITEM] = "keychain-item",
+    [DOES_EXCLUDE_LABEL] = "exclude-label",
+    [DOES_INCLUDE_LABEL] = "include-label",
+    [DOES_HAND_OVER] = "hand-over",
     [DOES_WRITE_FLAG] = "write-flag",
     [DOES_TERMINAL] = "terminal",
     [DOES_BUFFER_TYPE] = "buffer-type",
@@ -135,8 +140,9 @@ static const char *const receiver_names[ON_COUNT] = {
 
 /* In the order of their bits. */
 static const char *const trait_names[] = {
-    "adds", "bare", "restarts", "hidden", "entries", "ignores", "paths",    "buffers", "formats",
-    "line", "runs", "camel",    "lazy",   "start",   "whole",   "captures", "new",     "unit",
+    "adds",    "bare",     "restarts", "hidden", "entries",  "ignores", "paths",
+    "buffers", "formats",  "line",     "runs",   "camel",    "lazy",    "start",
+    "whole",   "captures", "new",      "unit",   "keychain", "each",    "global",
 };
 
 CallTable *calls_deferred(Arena *arena, Str section)

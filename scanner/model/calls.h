@@ -22,6 +22,7 @@ typedef enum {
     DOES_ASSIGN,
     DOES_KEEP,
     DOES_ENCODE,
+    DOES_SERIALISE,
     DOES_DISCARD,
     DOES_HOME,
     DOES_VARIABLE,
@@ -65,6 +66,7 @@ typedef enum {
     DOES_DEFINE,
     DOES_PROGRAM,
     DOES_SETTING,
+    DOES_KEYCHAIN_ITEM,
 
     /* Names that are looked up, and never called. */
     DOES_PROGRAM_LABEL,
@@ -73,6 +75,9 @@ typedef enum {
     DOES_INPUT_LABEL,
     DOES_OUTPUT_LABEL,
     DOES_ENVIRONMENT_LABEL,
+    DOES_EXCLUDE_LABEL,
+    DOES_INCLUDE_LABEL,
+    DOES_HAND_OVER,
     DOES_WRITE_FLAG,
     DOES_TERMINAL,
     DOES_BUFFER_TYPE,
@@ -154,6 +159,9 @@ typedef enum {
     CALL_CAPTURES = 1 << 15, /* brace-format: {name} reads a variable */
     CALL_NEW = 1 << 16,      /* push: it gives a new list, and leaves the old one */
     CALL_UNIT = 1 << 17,     /* map: an empty list is the unit value, of which there is one */
+    CALL_KEYCHAIN = 1 << 18, /* read, write: the path is the service of a keychain item */
+    CALL_EACH = 1 << 19,     /* fill: the arguments after its target are targets too */
+    CALL_GLOBAL = 1 << 20,   /* a function of this name in a module is some other function */
 } CallTrait;
 
 /* What a method's receiver must be. */

@@ -52,6 +52,20 @@ typedef enum {
     WORDS_ARCHIVE,
     WORDS_BACKUP,
     WORDS_ACCOUNT,
+    WORDS_RECORD,   /* this unknown, or this function, has to do with a saved sign-in */
+    WORDS_SWITCH,   /* this function puts a saved sign-in in place */
+    WORDS_FRESH,    /* this unknown, or this function, has to do with a new sign-in */
+    WORDS_NETWORK,  /* this call asks a server */
+    WORDS_WRITE,    /* this call writes its second argument to the path that is its first */
+    WORDS_READ,     /* this call reads the file that it is given */
+    WORDS_KEEP,     /* this method of a keeper's stores its arguments */
+    WORDS_LOAD,     /* this one gives what was stored */
+    WORDS_DATABASE, /* this keeper is a database */
+    WORDS_KEEPER,   /* this receiver keeps things beyond the run; every database does */
+    WORDS_GUEST,    /* this receiver, or this call, is about a container */
+    WORDS_DIGEST,   /* this call or field gives a fact about a sign-in, and not the sign-in */
+    WORDS_QUESTION, /* a call whose name begins so gives a yes or a no */
+    WORDS_CONTENT,  /* a field whose name ends so holds all of what its owner wraps */
     WORDS_COUNT,
 } Words;
 

@@ -41,6 +41,46 @@ bool name_begins_with_any(Str name, StrList words)
     return name_has_any_word(str_slice(name, 0, end), words);
 }
 
+static Str last_word(Str name)
+{
+    size_t start = name.len - (name.len > 0);
+    while (!is_word_boundary(name, start))
+        start--;
+    return str_skip(name, start);
+}
+
+bool name_ends_with_any(Str name, StrList words)
+{
+    return name_has_any_word(last_word(name), words);
+}
+
+/* RefreshToken, refreshToken and refresh_token are one field, as decoders map them. */
+static bool same_field(Str a, Str b)
+{
+    for (size_t i = 0, j = 0;; i++, j++) {
+        i += str_at(a, i) == '_';
+        j += str_at(b, j) == '_';
+        if (i >= a.len || j >= b.len || to_lower(a.ptr[i]) != to_lower(b.ptr[j]))
+            return i >= a.len && j >= b.len;
+    }
+}
+
+bool store_has_token_field(const Store *store, Str field)
+{
+    for (size_t i = 0; i < store->token_fields.len; i++)
+        if (same_field(store->token_fields.items[i], field))
+            return true;
+    return false;
+}
+
+bool evidence_is_token_field(const Catalog *catalog, Str name)
+{
+    for (size_t i = 0; i < catalog->stores.len; i++)
+        if (store_has_token_field(catalog->stores.items[i], name))
+            return true;
+    return false;
+}
+
 bool file_is_test(Str path)
 {
     Str name = path_base(path);
@@ -139,10 +179,7 @@ bool evidence_holds_file(const Catalog *catalog, const Store *store, Str folder,
 /* codex-seed and host-claude do; codex_profile_manager is a program. */
 static bool ends_as_a_mount(const Catalog *catalog, Str name)
 {
-    size_t start = name.len - 1;
-    while (!is_word_boundary(name, start))
-        start--;
-    Str last = str_skip(name, start);
+    Str last = last_word(name);
     return says(catalog, last, WORDS_SAVED) || says(catalog, last, WORDS_HOME) ||
            names_a_harness(catalog, last) || last.len < SHORTEST_TELLING_WORD;
 }

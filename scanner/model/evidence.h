@@ -12,6 +12,11 @@
 bool name_has_word(Str name, Str word);
 bool name_has_any_word(Str name, StrList words);
 bool name_begins_with_any(Str name, StrList words);
+bool name_ends_with_any(Str name, StrList words);
+
+/* Whether some store keeps a token in a field of this name. */
+bool evidence_is_token_field(const Catalog *catalog, Str name);
+bool store_has_token_field(const Store *store, Str name);
 
 /* Whether a source file is a test, by its path. */
 bool file_is_test(Str path);

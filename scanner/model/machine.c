@@ -49,13 +49,13 @@ const Value *machine_bind(Machine *machine, Str name, const Value *value, Place 
     return value_through(machine->arena, world_name(machine, name, value), place, NULL);
 }
 
-bool machine_enter(Machine *machine, Place site)
+bool machine_enter(Machine *machine, Place site, Str name)
 {
     unsigned depth = machine->frame ? machine->frame->depth + 1 : 1;
     if (depth > LIMIT_CALL_DEPTH)
         return false;
     Frame *frame = NEW(machine->arena, Frame);
-    *frame = (Frame){.site = site, .caller = machine->frame, .depth = depth};
+    *frame = (Frame){.site = site, .name = name, .caller = machine->frame, .depth = depth};
     machine->frame = frame;
     return true;
 }

@@ -21,6 +21,7 @@ typedef struct {
 /* A call in progress. */
 struct Frame {
     Place site; /* the calling statement */
+    Str name;   /* of the function, if it has one */
     const Frame *caller;
     unsigned depth;
 };
@@ -71,6 +72,8 @@ struct Machine {
     const Frame *frame;
     const Absence *absent; /* the bytes that hold no token on this path; see world_strip() */
     unsigned run_depth;
+    size_t blind_fills;     /* how often a text of unknown lineage has been put into a store */
+    bool defers_guesses;    /* about those: the function will run again, with other files in view */
     unsigned command_depth; /* counted only while `watched` */
     ParseCount parsed[LANGUAGE_COUNT];
 
@@ -111,7 +114,7 @@ const Value *machine_home(Machine *machine);
 const Value *machine_bind(Machine *machine, Str name, const Value *value, Place place);
 
 /* Starts a call, unless LIMIT_CALL_DEPTH are in progress. Pair a true with machine_leave(). */
-bool machine_enter(Machine *machine, Place site);
+bool machine_enter(Machine *machine, Place site, Str name);
 void machine_leave(Machine *machine);
 
 /* An argument, as the call just entered receives it. This is what places a finding at the call. */

@@ -55,10 +55,6 @@ const Value *world_read(Machine *machine, const Value *path, Place place);
 const Value *world_some_content(void);
 bool world_is_some_content(const Value *value);
 
-/* Whether the value is a store's bytes with something saved in place of their token. Such a text is
- * world_some_content() and then those bytes. */
-bool world_is_refilled(const Value *value);
-
 /* /dev/zero and its kind: what they put over a store is no copy of anything. */
 bool world_is_device(const Value *path);
 

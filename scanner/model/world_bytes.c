@@ -112,25 +112,6 @@ typedef struct {
     const Step *trace;
 } BytesSearch;
 
-/* RefreshToken, refreshToken and refresh_token are one field, as decoders map them. */
-static bool same_field(Str a, Str b)
-{
-    for (size_t i = 0, j = 0;; i++, j++) {
-        i += str_at(a, i) == '_';
-        j += str_at(b, j) == '_';
-        if (i >= a.len || j >= b.len || to_lower(a.ptr[i]) != to_lower(b.ptr[j]))
-            return i >= a.len && j >= b.len;
-    }
-}
-
-static bool holds_token(const Store *store, Str field)
-{
-    for (size_t i = 0; i < store->token_fields.len; i++)
-        if (same_field(store->token_fields.items[i], field))
-            return true;
-    return false;
-}
-
 static bool collect_holes(const Value *value, void *context)
 {
     BytesSearch *search = context;
@@ -139,7 +120,7 @@ static bool collect_holes(const Value *value, void *context)
         const Origin *origin = map_get(&search->machine->world->origins, hole.name);
         if (!origin || is_listed(search->machine->absent, origin->id) ||
             is_listed(search->machine->absent, ~origin->reading) ||
-            (search->field.ptr && !holds_token(origin->store, search->field)) ||
+            (search->field.ptr && !store_has_token_field(origin->store, search->field)) ||
             str_contains(buf_str(&search->holes), text))
             continue;
         buf_add(&search->holes, text);

@@ -2,6 +2,7 @@
 #include "scanner/base/buf.h"
 #include "scanner/base/file.h"
 #include "scanner/base/path.h"
+#include "scanner/model/lineage.h"
 #include "scanner/model/world_state.h"
 
 const Value *world_some_content(void)
@@ -15,15 +16,6 @@ bool world_is_some_content(const Value *value)
 {
     VALUE_EACH (item, value)
         if (item->kind == VALUE_TEXT && str_eq(str_trim(item->text), world_some_content()->text))
-            return true;
-    return false;
-}
-
-bool world_is_refilled(const Value *value)
-{
-    VALUE_EACH (item, value)
-        if (item->kind == VALUE_TEXT && str_starts(item->text, world_some_content()->text) &&
-            world_holds_bytes(item->text))
             return true;
     return false;
 }
@@ -230,8 +222,21 @@ static bool fills_a_draft(Machine *machine, const Effect *effect)
            !world_store_at(machine, world_follow(machine, effect->target));
 }
 
+static bool fills_blindly(Machine *machine, const Effect *effect)
+{
+    if (!effect->target || !effect->target->trace ||
+        (effect->kind != EFFECT_WRITE && effect->kind != EFFECT_MOVE))
+        return false;
+    Lineage lineage = lineage_of_text(machine, effect->kind == EFFECT_WRITE
+                                                   ? effect->source
+                                                   : world_written(machine, effect->source));
+    return lineage != LINEAGE_NONE && lineage != LINEAGE_FRESH && lineage != LINEAGE_SAVED &&
+           world_store_at(machine, effect->target);
+}
+
 void world_apply(Machine *machine, const Effect *effect)
 {
+    machine->blind_fills += fills_blindly(machine, effect);
     /* A store that is moved is the store still. */
     bool is_alias = effect->kind == EFFECT_LINK || effect->kind == EFFECT_MOVE;
     VALUE_EACH (target, effect->source ? effect->target : NULL) {

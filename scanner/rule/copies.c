@@ -1,6 +1,7 @@
 #include "scanner/rule/copies.h"
 
 #include "scanner/base/path.h"
+#include "scanner/model/lineage.h"
 #include "scanner/model/world.h"
 
 enum { RECENT_WRITES = 16 };
@@ -162,20 +163,19 @@ static void write_bytes(Rule *rule, const Value *bytes)
     }
 }
 
-/* What may be a store's own bytes or another file's was read from one of several places, and is
- * taken to go back to the same one. */
-static bool is_saved(Machine *machine, const Value *content)
+static void fill_from(Rule *rule, const Value *content)
 {
-    return world_is_refilled(content) ||
-           (world_is_some_content(content) && !world_bytes_in(machine, content));
+    const Effect *effect = rule->effect;
+    if (effect->target && (effect->target->trace || rule->machine->host) &&
+        lineage_is_saved(rule->machine, content, effect->place))
+        copy_onto(rule, effect->target);
 }
 
 static void consider_write(Rule *rule)
 {
     VALUE_EACH (text, rule->effect->source)
         write_bytes(rule, world_bytes_in(rule->machine, text));
-    if (is_saved(rule->machine, rule->effect->source))
-        copy_onto(rule, rule->effect->target);
+    fill_from(rule, rule->effect->source);
 }
 
 static bool may_be_same(const Value *a, const Value *b)
@@ -195,8 +195,7 @@ static void consider_move(Rule *rule)
 {
     Machine *machine = rule->machine;
     const Effect *move = rule->effect;
-    if (move->source && is_saved(machine, world_written(machine, move->source)))
-        copy_onto(rule, move->target);
+    fill_from(rule, world_written(machine, move->source));
     size_t len = rule->sightings->len;
     for (size_t i = len > RECENT_WRITES ? len - RECENT_WRITES : 0; i < len; i++) {
         Sighting *sighting = &rule->sightings->items[i];
@@ -215,8 +214,8 @@ static void consider_link(Rule *rule)
     VALUE_EACH (source, link->tie == TIE_SYMBOLIC || link->tie == TIE_HARD ? link->source : NULL) {
         const WorldFile *file =
             source->kind == VALUE_TEXT ? world_file(rule->machine, source->text) : NULL;
-        if (file && file->pieces.len && is_saved(rule->machine, file->pieces.items[0]))
-            copy_onto(rule, link->target);
+        if (file && file->pieces.len)
+            fill_from(rule, file->pieces.items[0]);
     }
 }
 

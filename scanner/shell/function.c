@@ -67,7 +67,8 @@ Status function_call(Shell *shell, Function *function, const Value *arguments)
 {
     Machine *machine = shell->machine;
     if (function->active >= MOST_RECURSION || effort_is_idle(shell, function) ||
-        !machine_spend(machine, STEPS_PER_CALL) || !machine_enter(machine, shell->place)) {
+        !machine_spend(machine, STEPS_PER_CALL) ||
+        !machine_enter(machine, shell->place, function->node->name)) {
         shell_print(shell, value_unknown());
         return STATUS_UNKNOWN;
     }

@@ -104,7 +104,7 @@ bool script_run_file(Shell *shell, Run run, const Value *word)
     /* What a project's script does by itself is found when that file is read. */
     const Source *source = is_handed_a_store(shell, &run) ? project_file(shell, word) : NULL;
     if (!source || !shell_spend_bytes(shell, source->text.len) ||
-        !machine_enter(machine, shell->place))
+        !machine_enter(machine, shell->place, S("")))
         return false;
     for (size_t i = 0; i < run.argv.len; i++)
         run.argv.items[i] = machine_pass(machine, run.argv.items[i]);
@@ -127,7 +127,7 @@ Status script_source(Shell *shell, Fields argv)
     if (!text && !source)
         shell_doubt_switches(shell);
     if (!(text || (source && shell_spend_bytes(shell, source->text.len))) ||
-        !machine_enter(shell->machine, shell->place))
+        !machine_enter(shell->machine, shell->place, S("")))
         return STATUS_LIKELY;
     const Value *arguments = shell->arguments->value;
     Scope *outer = shell->call;

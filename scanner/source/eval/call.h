@@ -4,7 +4,7 @@
 
 #include "scanner/source/eval/object.h"
 
-typedef struct {
+typedef struct Invocation {
     Scope *scope;
     const Node *callee; /* may be NULL */
     Str name;

@@ -236,21 +236,25 @@ void summarise(Interp *in, Function *function)
     const Frame *frame = machine->frame;
     const Absence *absent = machine->absent;
     Counts before = in->counts;
+    size_t blind_fills = machine->blind_fills;
     size_t steps = machine->steps_left;
     size_t summary_steps = in->summary_steps;
     unsigned loop_depth = in->loop_depth;
     in->loop_depth = 0;
     machine->frame = NULL;
-    machine_enter(machine, (Place){0});
+    bool defers_guesses = machine->defers_guesses;
+    machine->defers_guesses = in->linker && !in->seeks_origins;
+    machine_enter(machine, (Place){0}, function->node->text);
     function->result = run(in, function, NULL, (ArgumentList){0}, (Str){0});
     function->absent = machine->absent;
     function->touches_store = in->counts.traced != before.traced;
-    function->fills_store = in->counts.filled != before.filled;
+    function->fills_store = machine->blind_fills != blind_fills;
     function->hands_out_store = in->counts.handed != before.handed && function->node->a;
     machine->frame = frame;
     machine->absent = absent;
     in->loop_depth = loop_depth;
-    in->counts.filled = before.filled;
+    machine->blind_fills = blind_fills;
+    machine->defers_guesses = defers_guesses;
     in->counts.handed = before.handed;
     /* The summaries made on the way are paid for once, and not by each call of this one. */
     size_t spent = steps - machine->steps_left;
@@ -394,7 +398,7 @@ static const Value *use_summary(Interp *in, const Function *function)
 static const Value *follow(Interp *in, Function *function, const Value *self,
                            ArgumentList arguments, Str signature)
 {
-    if (!machine_enter(in->machine, in->place))
+    if (!machine_enter(in->machine, in->place, function->node->text))
         return NULL;
     const Value *result = run(in, function, self, arguments, signature);
     machine_leave(in->machine);

@@ -49,7 +49,6 @@ typedef VEC(Assignment) AssignmentList;
 typedef struct {
     size_t traced; /* values with a trace that were met */
     size_t kept;   /* those that reached an effect, or were put in a list, a record or a global */
-    size_t filled; /* unknowns that were written onto a store */
     size_t
         handed; /* stores that were given to an unknown that is not imported, as a parameter is */
 } Counts;

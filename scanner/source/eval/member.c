@@ -223,7 +223,7 @@ static const Value *member_of_one(Interp *in, Scope *scope, const Value *object,
     const Object *symbol = object_of(object, OBJECT_SYMBOL);
     if (symbol)
         return member_of_symbol(in, symbol->symbol, name);
-    return value_either(in->machine, known_field(in, S(""), name), unknown_called(in, name));
+    return value_either(in->machine, known_field(in, S(""), name), guess_member(in, object, name));
 }
 
 const Value *member_of(Interp *in, Scope *scope, const Value *object, Str name)
@@ -265,7 +265,7 @@ static const Value *index_one(Interp *in, Scope *scope, const Value *object, con
         return any_value(in, object);
     if (object->kind == VALUE_LIST || enumeration_of(object))
         return any_item(in, object);
-    return object_of(object, OBJECT_CLASS) ? object : value_unknown();
+    return object_of(object, OBJECT_CLASS) ? object : unknown_part(in, object, S(""));
 }
 
 const Value *index_of(Interp *in, Scope *scope, const Value *object, const Value *key)

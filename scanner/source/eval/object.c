@@ -155,7 +155,7 @@ static void add_items(Interp *in, ValueList *items, const Value *value)
         }
     } else if (!object_of(value, OBJECT_NIL)) {
         /* The lines or chunks of a store's bytes are its bytes. */
-        VEC_PUSH(in->arena, items, is_bytes(value) ? value : value_unknown());
+        VEC_PUSH(in->arena, items, is_bytes(value) ? value : unknown_part(in, value, S("")));
     }
 }
 

@@ -47,6 +47,7 @@ struct Symbol {
     bool is_free;   /* imported, or defined nowhere in the file: it may be another file's */
     const Node *type;
     Scope *scope;
+    const struct Invocation *made_by; /* the unknown call that gave it, if one did */
 
     bool was_sought;
     const Value *resolved;

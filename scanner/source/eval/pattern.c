@@ -7,6 +7,7 @@
 #include "scanner/source/eval/member.h"
 #include "scanner/source/eval/scope.h"
 #include "scanner/source/eval/token.h"
+#include "scanner/source/library/knowledge.h"
 
 static void bind_name(Interp *in, Scope *scope, Str name, const Value *value, bool declares)
 {
@@ -17,7 +18,9 @@ static void bind_name(Interp *in, Scope *scope, Str name, const Value *value, bo
         value = unknown_called(in, name);
     } else if (alias && !alias->symbol->is_free) {
         Symbol renamed = *alias->symbol;
-        renamed.called = locate_better_name(in->machine->catalog, renamed.called, name);
+        renamed.called = renamed.called.len
+                             ? locate_better_name(in->machine->catalog, renamed.called, name)
+                             : name;
         value = renamed.called.ptr == alias->symbol->called.ptr ? value : symbol_new(in, renamed);
     }
     scope_assign(in, scope, name, machine_bind(in->machine, name, value, in->place), declares);
@@ -88,6 +91,7 @@ static void bind_member(Interp *in, Scope *scope, const Node *target, const Valu
     if (target->kind == NODE_INDEX && !value_is_known(evaluate(in, scope, target->b), &name))
         name = S("");
     token_note_assignment(in, object, name, value);
+    guess_assignment(in, scope, target->a, object, name, value);
     store_member(in, object, name, bind_field(in, name, value, in->place));
 }
 

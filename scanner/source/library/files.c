@@ -9,44 +9,111 @@ const Value *path_at(Interp *in, const Value *value)
     return value ? world_path(in->machine, in->cwd, as_text(in, value)) : NULL;
 }
 
+/* Swift names the service in a dictionary, under a key that is no literal. */
+static const Value *service_in(Interp *in, const Value *query)
+{
+    const Value *service = NULL;
+    VALUE_EACH (item, query) {
+        const Map *fields = item->kind == VALUE_RECORD ? &item->record->fields : NULL;
+        for (size_t i = 0; fields && i < fields->entries.len; i++) {
+            const Value *field = fields->entries.items[i].value;
+            if (field->trace && !world_bytes_in(in->machine, field))
+                service = value_either(in->machine, service, field);
+        }
+    }
+    return as_text(in, service ? service : query);
+}
+
+const Value *operand_path(Interp *in, const Operands *op, const Value *value)
+{
+    return has_trait(op, CALL_KEYCHAIN)
+               ? world_keychain_item(in->machine, service_in(in, value), in->place)
+               : path_at(in, value);
+}
+
+const Value *do_item(Interp *in, const Operands *op)
+{
+    return op->from ? world_keychain_item(in->machine, as_text(in, op->from), in->place) : NULL;
+}
+
 /* A copy's filter, asked about each folder on the way down to a store and then about the store. */
 typedef struct {
     Filter filter;
     Interp *in;
-    const Operands *op;
+    Scope *scope;
+    const Value *left_out; /* globs; may be NULL, as may the next two */
+    const Value *only;
+    const Value *function;
+    bool answers_names; /* the function is given a folder and its names, and says which to ignore */
     const Step *trace;
 } CodeFilter;
+
+static Truth matches_globs(const CodeFilter *f, const Value *name, const Value *globs)
+{
+    const Value *anywhere = concat(f->in, value_text(f->in->arena, S("any/"), NULL), name);
+    return truth_or(test_text(f->in, TEST_GLOB, name, globs),
+                    test_text(f->in, TEST_GLOB, anywhere, globs));
+}
 
 static bool lets_through(const CodeFilter *f, Str path)
 {
     Interp *in = f->in;
-    Scope *scope = f->op->call->scope;
     const Value *name = value_text(in->arena, path_base(path), f->trace);
-    const Object *patterns = object_of(f->op->with, OBJECT_PATTERNS);
-    if (patterns)
-        return test_text(in, TEST_GLOB, name, patterns->value) != TRUTH_YES;
-    if (!object_of(f->op->with, OBJECT_FUNCTION))
+    if (f->left_out && matches_globs(f, name, f->left_out) == TRUTH_YES)
+        return false;
+    if (!object_of(f->function, OBJECT_FUNCTION))
         return true;
-    if (!has_trait(f->op, CALL_IGNORES)) {
+    if (!f->answers_names) {
         const Value *answer =
-            call_back(in, scope, f->op->with, value_text(in->arena, path, f->trace), NULL);
+            call_back(in, f->scope, f->function, value_text(in->arena, path, f->trace), NULL);
         return truth_of(answer) != TRUTH_NO && !object_of(answer, OBJECT_NIL);
     }
-    /* This kind is given a folder and its names, and answers with those to leave out. */
     ValueList names = {0};
     VEC_PUSH(in->arena, &names, name);
     const Value *ignored =
-        call_back(in, scope, f->op->with, value_text(in->arena, path_dir(path), f->trace),
+        call_back(in, f->scope, f->function, value_text(in->arena, path_dir(path), f->trace),
                   value_list(in->arena, names));
     return test_membership(in, ignored, name) != TRUTH_YES;
 }
 
 static bool keeps(const Filter *filter, Str root, Str path)
 {
-    for (; path.len > root.len; path = path_dir(path))
-        if (!lets_through((const CodeFilter *)filter, path))
+    const CodeFilter *f = (const CodeFilter *)filter;
+    bool is_chosen = !f->only || path.len == root.len;
+    for (; path.len > root.len; path = path_dir(path)) {
+        if (!lets_through(f, path))
             return false;
-    return true;
+        is_chosen =
+            is_chosen || matches_globs(f, value_text(f->in->arena, path_base(path), f->trace),
+                                       f->only) != TRUTH_NO;
+    }
+    return is_chosen;
+}
+
+static CodeFilter filter_of(Interp *in, const Invocation *call, const Value *with,
+                            const Value *source)
+{
+    const Object *patterns = object_of(with, OBJECT_PATTERNS);
+    const Value *only = option_of(in, call, DOES_INCLUDE_LABEL);
+    return (CodeFilter){
+        .filter = {keeps},
+        .in = in,
+        .scope = call->scope,
+        .left_out = patterns ? patterns->value : option_of(in, call, DOES_EXCLUDE_LABEL),
+        .only = only && only->kind == VALUE_LIST && only->list->len ? only : NULL,
+        .function = with,
+        .trace = source->trace,
+    };
+}
+
+void emit_filtered_copy(Interp *in, const Invocation *call, Effect copy)
+{
+    const Value *ignore = argument_labelled(call, S("ignore"));
+    CodeFilter filter =
+        filter_of(in, call, ignore ? ignore : argument_labelled(call, S("filter")), copy.source);
+    filter.answers_names = ignore != NULL;
+    copy.filter = &filter.filter;
+    emit(in, copy);
 }
 
 /* Options that turn a copy into something else: a rehearsal, an empty folder, a tree of links. */
@@ -71,14 +138,15 @@ const Value *do_copy(Interp *in, const Operands *op)
         path_at(in, op->from->kind == VALUE_LIST ? any_item(in, op->from) : op->from);
     if (op->rule->on == ON_ARCHIVE && world_bytes_in(in->machine, source))
         return NULL;
-    CodeFilter filter = {{keeps}, in, op, source->trace};
+    CodeFilter filter = filter_of(in, op->call, op->with, source);
+    filter.answers_names = has_trait(op, CALL_IGNORES);
     emit(in, (Effect){
                  .verb = verb_of(op->call),
                  .kind = EFFECT_COPY,
                  .source = source,
                  .target = path_at(in, op->to),
                  .recursive = op->rule->does == DOES_COPY_TREE,
-                 .filter = op->with ? &filter.filter : NULL,
+                 .filter = op->with || filter.left_out || filter.only ? &filter.filter : NULL,
              });
     if (callback_of(op->call) && callback_of(op->call) != op->with)
         call_back(in, op->call->scope, callback_of(op->call), NULL, NULL);
@@ -111,10 +179,8 @@ const Value *do_link(Interp *in, const Operands *op)
     EffectKind kind = op->rule->does == DOES_MOVE ? EFFECT_MOVE : EFFECT_LINK;
     Tie tie = op->rule->does == DOES_HARD_LINK ? TIE_HARD : TIE_SYMBOLIC;
     const Value *source = path_at(in, op->from), *target = path_at(in, op->to);
-    if (kind == EFFECT_MOVE) {
-        note_blind_write(in, world_written(in->machine, source), target);
+    if (kind == EFFECT_MOVE)
         rename_yielded(in, target);
-    }
     emit(in, (Effect){.verb = verb_of(op->call),
                       .kind = kind,
                       .source = source,
@@ -150,8 +216,8 @@ const Value *do_read(Interp *in, const Operands *op)
         return NULL;
     /* What is opened for reading is already its bytes. */
     const Value *bytes = world_bytes_in(in->machine, op->from);
-    return hand_over(in, op,
-                     bytes ? bytes : world_read(in->machine, path_at(in, op->from), in->place));
+    bytes = bytes ? bytes : world_read(in->machine, operand_path(in, op, op->from), in->place);
+    return op->rule->to.position ? fill_variable(in, op, bytes) : hand_over(in, op, bytes);
 }
 
 static const Value *handle_for(Interp *in, ObjectKind kind, const Value *path)

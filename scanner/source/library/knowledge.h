@@ -18,20 +18,25 @@ const Value *call_language_method(Interp *in, const Invocation *call); /* method
 /* texts.c */
 const Value *text_slice(Interp *in, const Value *whole, const Node *start, const Node *end);
 
-/* guess.c: a call that nothing declares or defines */
+/* guess/: what nothing declares or defines */
 const Value *call_unknown(Interp *in, const Invocation *call);
+const Value *wrapped_store(const Invocation *call); /* by a case, as in .found(bytes); or NULL */
+const Value *guess_member(Interp *in, const Value *object, Str name);
+/* An item, or a field, of which only the lineage may be known. */
+const Value *unknown_part(Interp *in, const Value *whole, Str name);
+/* Of `value` to the field `name` of the `object` that `holder` spells. */
+void guess_assignment(Interp *in, Scope *scope, const Node *holder, const Value *object, Str name,
+                      const Value *value);
 void guess_delivery(Interp *in, ArgumentList fields); /* of a record being made */
-const Value *wrapped_bytes(const Invocation *call);   /* by Secret::new(b) or .found(b); or NULL */
+void run_shell_in_record(Interp *in, ArgumentList fields);
+void run_shell_in_list(Interp *in, ValueList items);
+void run_if_script(Interp *in, const Value *value);
 
 /* format.c */
 const Value *format_percent(Interp *in, const Value *format, ArgumentList arguments);
 const Value *format_braces(Interp *in, Scope *scope, const Value *format, ArgumentList arguments);
 
 /* process.c */
-const Value *run_arguments(Interp *in, const Invocation *call);
-void run_shell_in_list(Interp *in, ValueList items);
-void run_if_script(Interp *in, const Value *value);
-void run_shell_in_record(Interp *in, ArgumentList fields);
 const Value *environment_variable(Interp *in, const Value *name);
 
 #endif

@@ -33,13 +33,18 @@ static const Value *do_regex(Interp *in, const Operands *op)
 static const Value *do_encode(Interp *in, const Operands *op)
 {
     const Invocation *call = op->call;
-    const Value *bytes = call->self ? world_bytes_in(in->machine, call->self) : NULL;
+    const Value *bytes = call->self ? encoded_bytes(in, call->self) : NULL;
     for (size_t i = 0; !bytes && i < call->arguments.len; i++)
-        bytes = world_bytes_anew(in->machine, call->arguments.items[i].value, in->place);
+        bytes = encoded_bytes(in, call->arguments.items[i].value);
     if (!bytes &&
         (world_is_some_content(call->self) || world_is_some_content(argument_at(call, 0))))
         return world_some_content();
     return bytes;
+}
+
+static const Value *do_serialise(Interp *in, const Operands *op)
+{
+    return op->from && op->from->kind != VALUE_TEXT ? document_text(in, op->from) : NULL;
 }
 
 static const Value *do_discard(Interp *in, const Operands *op)
@@ -98,6 +103,7 @@ static Doing *const actions[DOES_COUNT] = {
     [DOES_FILL] = do_fill,
     [DOES_KEEP] = do_keep,
     [DOES_ENCODE] = do_encode,
+    [DOES_SERIALISE] = do_serialise,
     [DOES_DISCARD] = do_discard,
     [DOES_HOME] = do_home,
     [DOES_VARIABLE] = do_variable,
@@ -140,6 +146,7 @@ static Doing *const actions[DOES_COUNT] = {
     [DOES_DEFINE] = do_define,
     [DOES_PROGRAM] = do_program,
     [DOES_SETTING] = do_setting,
+    [DOES_KEYCHAIN_ITEM] = do_item,
 };
 
 /* The last word of a module's name: "fs" of node:fs, "filepath" of path/filepath. */
@@ -198,6 +205,8 @@ static bool applies_in(const CallName *name, const Scope *scope)
 bool name_matches(Interp *in, const CallName *name, const Invocation *call, const Symbol *callee)
 {
     if (!applies_in(name, call->scope))
+        return false;
+    if ((name->rule->traits & CALL_GLOBAL) && call->self)
         return false;
     if (name->is_method)
         return call->self && is_receiver_for(in, name->rule, call->self);

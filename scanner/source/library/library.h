@@ -25,14 +25,23 @@ bool name_matches(Interp *in, const CallName *name, const Invocation *call, cons
 bool is_declared_as(Interp *in, const Scope *scope, Str name, Does does);
 
 /* files.c */
-Doing do_copy, do_link, do_input, do_read, do_open, do_create, do_patterns;
+Doing do_copy, do_link, do_input, do_read, do_open, do_create, do_patterns, do_item;
 const Value *path_at(Interp *in, const Value *value); /* as text, from the working folder */
+/* The path that an operand gives: a file's, or with the trait "keychain" an item's. */
+const Value *operand_path(Interp *in, const Operands *op, const Value *value);
+/* Emits the copy, less what the call's labelled arguments leave out. */
+void emit_filtered_copy(Interp *in, const Invocation *call, Effect copy);
 /* Hands the result to the block or the callback, if the call has one. */
 const Value *hand_over(Interp *in, const Operands *op, const Value *result);
 
 /* writing.c */
 Doing do_write, do_fill, do_assign;
-void note_blind_write(Interp *in, const Value *data, const Value *path); /* see Interp */
+/* The variable that stands where the rule's "to" is comes to hold the value. */
+const Value *fill_variable(Interp *in, const Operands *op, const Value *value);
+
+/* guess/documents.c: what serialising a value gives. */
+const Value *encoded_bytes(Interp *in, const Value *value); /* NULL if it holds no store's */
+const Value *document_text(Interp *in, const Value *value);
 
 /* paths.c */
 Doing do_home, do_variable, do_expand, do_chdir, do_join, do_parent, do_name, do_sibling,
@@ -47,9 +56,13 @@ Str name_of(Arena *arena, Str path); /* its last component; for value_map() */
 Doing do_record, do_shape, do_call, do_partial, do_promise, do_define;
 
 /* process.c */
+/* The labelled argument, or the field of a record among them, that is declared as `label`. */
+const Value *option_of(Interp *in, const Invocation *call, Does label);
 Doing do_run, do_program, do_command, do_argument, do_setting, do_start;
 bool is_command(const Value *value);
 void add_words(Interp *in, ValueList *argv, const Value *value); /* a word, or a list of them */
+const Value *run_arguments(Interp *in, const Invocation *call, bool remote);
+const Value *start_program(Interp *in, Run run);
 bool is_worth_running(const Interp *in, const Run *run);
 
 /* sql.c */

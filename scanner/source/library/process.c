@@ -1,11 +1,10 @@
 /* The calls that run a program: command lines and argument lists. */
-#include "scanner/base/path.h"
 #include "scanner/model/relevance.h"
 #include "scanner/source/eval/member.h"
 #include "scanner/source/eval/pattern.h"
-#include "scanner/source/library/library.h"
+#include "scanner/source/guess/guess.h"
 
-enum { MOST_WORDS = 4096, MOST_SCRIPTS = 2 };
+enum { MOST_WORDS = 4096 };
 
 const Value *environment_variable(Interp *in, const Value *names)
 {
@@ -45,7 +44,7 @@ bool is_worth_running(const Interp *in, const Run *run)
 }
 
 /* One word alone is a command line, as it is to system() and to most wrappers. */
-static const Value *start(Interp *in, Run run)
+const Value *start_program(Interp *in, Run run)
 {
     if (!is_worth_running(in, &run))
         return value_unknown();
@@ -103,8 +102,7 @@ static const Value *setting_of(Interp *in, const Scope *scope, const Value *reco
     return NULL;
 }
 
-/* The same among a call's labelled arguments and its records of options. */
-static const Value *option_of(Interp *in, const Invocation *call, Does label)
+const Value *option_of(Interp *in, const Invocation *call, Does label)
 {
     const Value *option = NULL;
     for (size_t i = 0; i < call->arguments.len && !option; i++) {
@@ -116,12 +114,13 @@ static const Value *option_of(Interp *in, const Invocation *call, Does label)
     return option;
 }
 
-const Value *run_arguments(Interp *in, const Invocation *call)
+const Value *run_arguments(Interp *in, const Invocation *call, bool remote)
 {
     const Value *cwd = option_of(in, call, DOES_FOLDER_LABEL);
     const Value *input = option_of(in, call, DOES_INPUT_LABEL);
     Run run = {
         .verb = verb_of(call),
+        .remote = remote,
         .cwd = cwd ? path_at(in, cwd) : in->cwd,
         .input = input ? as_text(in, input) : NULL,
         .environment = variables_for(in, option_of(in, call, DOES_ENVIRONMENT_LABEL)),
@@ -147,7 +146,7 @@ const Value *run_arguments(Interp *in, const Invocation *call)
         if (run.argv.len == 1 && is_command_line(run.argv.items[0]))
             break;
     }
-    const Value *output = start(in, run);
+    const Value *output = start_program(in, run);
     redirect(in, call, output, option_of(in, call, DOES_OUTPUT_LABEL));
     if (callback_of(call))
         call_back(in, call->scope, callback_of(call), nil_value(), output);
@@ -156,7 +155,10 @@ const Value *run_arguments(Interp *in, const Invocation *call)
 
 const Value *do_run(Interp *in, const Operands *op)
 {
-    return run_arguments(in, op->call);
+    /* A container's exec() is not the system's. */
+    return op->call->self && receiver_says(in, op->call, WORDS_GUEST)
+               ? NULL
+               : run_arguments(in, op->call, false);
 }
 
 /* shell.cp("-R", from, to) runs the program that it is named after. */
@@ -166,57 +168,7 @@ const Value *do_program(Interp *in, const Operands *op)
     VEC_PUSH(in->arena, &run.argv, value_text(in->arena, op->call->name, NULL));
     for (size_t i = 0; i < op->call->arguments.len; i++)
         add_words(in, &run.argv, op->call->arguments.items[i].value);
-    return start(in, run);
-}
-
-/* ["sh", "-c", script] is there to be run, even where we cannot see by what. */
-void run_shell_in_list(Interp *in, ValueList items)
-{
-    for (size_t i = 2; i < items.len; i++) {
-        Str shell, option;
-        if (!items.items[i]->trace || !value_is_known(items.items[i - 1], &option) ||
-            !value_is_known(items.items[i - 2], &shell) ||
-            !str_in(path_base(shell), "sh bash zsh dash ash") || !str_starts(option, S("-")) ||
-            !str_contains(option, S("c")))
-            continue;
-        Run run = {.verb = shell, .remote = true};
-        for (size_t j = i - 2; j < items.len; j++)
-            add_words(in, &run.argv, items.items[j]);
-        start(in, run);
-    }
-}
-
-/* So is a text that begins as a script or a Dockerfile does. In a test, it is the input. */
-void run_if_script(Interp *in, const Value *value)
-{
-    int left = MOST_SCRIPTS;
-    VALUE_EACH (text, value->trace && !place_is_test(in->place) ? value : NULL) {
-        if (text->kind != VALUE_TEXT || !text->trace)
-            continue;
-        Str start = str_trim(text->text);
-        Language language =
-            str_starts(start, S("FROM ")) ? LANGUAGE_DOCKERFILE : language_of_file(S(""), start);
-        if ((language_is_shell(language) || language == LANGUAGE_DOCKERFILE) && left-- > 0)
-            machine_run(
-                in->machine,
-                &(Run){.language = language, .place = in->place, .text = text, .remote = true});
-    }
-}
-
-/* The same in two fields, as a container's specification has it. */
-void run_shell_in_record(Interp *in, ArgumentList fields)
-{
-    ValueList words = {0};
-    size_t lists = 0;
-    for (size_t i = 0; i < fields.len && in->counts.traced; i++) {
-        if (str_in(fields.items[i].label,
-                   "Entrypoint entrypoint Command command Cmd cmd Args args")) {
-            add_words(in, &words, fields.items[i].value);
-            lists++;
-        }
-    }
-    if (lists > 1)
-        run_shell_in_list(in, words);
+    return start_program(in, run);
 }
 
 /* A command being built is a record, so that Swift's `task.arguments = [...]` just works. */
@@ -272,7 +224,7 @@ const Value *do_command(Interp *in, const Operands *op)
     map_put(in->arena, fields, S(""), value_list(in->arena, (ValueList){0}));
     do_argument(in, &(Operands){.call = &call});
     if (has_trait(op, CALL_RUNS))
-        map_put(in->arena, fields, S("printed"), run_arguments(in, &call));
+        map_put(in->arena, fields, S("printed"), run_arguments(in, &call, false));
     return call.self;
 }
 
@@ -297,7 +249,7 @@ const Value *do_start(Interp *in, const Operands *op)
         add_words(in, &run.argv, more);
     const Value *output = map_get(&command->record->fields, S("printed"));
     if (!output || cwd || input)
-        output = start(in, run);
+        output = start_program(in, run);
     redirect(in, op->call, output, setting_of(in, scope, command, DOES_OUTPUT_LABEL));
     return output;
 }

@@ -121,6 +121,11 @@ const Value *record_update(Interp *in, const Operands *op)
     }
     if (is_plain_record(call->self))
         return with_arguments(in, call->self, call->arguments);
+    for (size_t i = 0; call->callee && call->callee->kind == NODE_MEMBER &&
+                       call->changes_receiver && is_bytes(call->self) && i < call->arguments.len;
+         i++)
+        guess_assignment(in, call->scope, call->callee->a, call->self,
+                         call->arguments.items[i].label, call->arguments.items[i].value);
     return is_bytes(call->self) ? call->self : NULL;
 }
 

@@ -1,5 +1,5 @@
 /* The calls that open a SQLite database and hand it statements. */
-#include "scanner/source/library/library.h"
+#include "scanner/source/guess/guess.h"
 
 /* file:PATH?mode=ro */
 static Str database_file(Arena *arena, Str name)
@@ -36,18 +36,34 @@ static const Value *with_parameters(Interp *in, const Value *sql, ArgumentList g
     return format_percent(in, value_text(in->arena, format, sql->trace), arguments);
 }
 
+/* What a query gives was saved. A statement that is only prepared is run by a later call, with its
+ * parameters, so it stands for its database. */
 const Value *do_sql(Interp *in, const Operands *op)
 {
     if (!op->from)
         return NULL;
+    const Value *path = object_of(op->call->self, OBJECT_DATABASE)->value;
+    bool reads = is_given_sql(op->call, "select with");
+    const Value *kept = reads ? NULL : bytes_among(in, op->call->arguments);
+    if (kept) {
+        emit(in, (Effect){.kind = EFFECT_WRITE,
+                          .verb = verb_of(op->call),
+                          .source = kept,
+                          .target = path,
+                          .append = true});
+        return value_unknown();
+    }
     Run run = {
         .language = LANGUAGE_SQL, .place = in->place, .verb = verb_of(op->call), .cwd = in->cwd};
     run.text = with_parameters(in, as_text(in, op->from),
                                arguments_after(op->call->arguments, op->rule->from.position));
-    VEC_PUSH(in->arena, &run.argv, object_of(op->call->self, OBJECT_DATABASE)->value);
-    if (!run.text->trace && !is_worth_running(in, &run))
-        return value_unknown();
-    in->counts.kept++;
-    const Value *bytes = world_bytes_in(in->machine, machine_run(in->machine, &run));
-    return bytes ? bytes : value_unknown();
+    VEC_PUSH(in->arena, &run.argv, path);
+    const Value *bytes = NULL;
+    if (run.text->trace || is_worth_running(in, &run)) {
+        in->counts.kept++;
+        bytes = world_bytes_in(in->machine, machine_run(in->machine, &run));
+    }
+    if (bytes || world_store_at(in->machine, path))
+        return bytes ? bytes : value_unknown();
+    return reads ? world_some_content() : op->call->self;
 }

@@ -1,16 +1,10 @@
 /* The calls that put bytes somewhere: in a file, a buffer or a variable. */
 #include "scanner/source/eval/member.h"
 #include "scanner/source/eval/pattern.h"
-#include "scanner/source/library/library.h"
+#include "scanner/source/guess/guess.h"
 
-void note_blind_write(Interp *in, const Value *data, const Value *path)
-{
-    in->counts.filled += path->trace && data && !data->trace && !value_is_known(data, NULL) &&
-                         !world_is_some_content(data) && world_store_at(in->machine, path);
-}
-
-/* Writing to an unknown is writing to a file only if its name says so: it may be a hash, a
- * buffer or the terminal. That is how DOES_STREAM differs from DOES_WRITE. */
+/* The guess "file-by-name". Writing to an unknown is writing to a file only if its name says so: it
+ * may be a hash, a buffer or the terminal. That is how DOES_STREAM differs from DOES_WRITE. */
 static bool is_file(Interp *in, const Operands *op, const Value *target)
 {
     const Object *symbol = object_of(target, OBJECT_SYMBOL);
@@ -35,8 +29,7 @@ static const Value *path_written(Interp *in, const Value *target)
     return path_at(in, archive ? archive->value : target);
 }
 
-/* The variable that stands where the rule's "to" is comes to hold the value. */
-static const Value *fill_variable(Interp *in, const Operands *op, const Value *value)
+const Value *fill_variable(Interp *in, const Operands *op, const Value *value)
 {
     const Invocation *call = op->call;
     size_t index = op->rule->to.position - 1;
@@ -44,6 +37,8 @@ static const Value *fill_variable(Interp *in, const Operands *op, const Value *v
     if (op->rule->to.is_receiver && call->callee)
         variable = call->callee->a;
     bind_pattern(in, call->scope, variable, value, false);
+    while (has_trait(op, CALL_EACH) && ++index < call->arguments.len)
+        bind_pattern(in, call->scope, call->arguments.items[index].node, value, false);
     return value_unknown();
 }
 
@@ -88,7 +83,14 @@ const Value *do_write(Interp *in, const Operands *op)
     const Value *bytes = world_bytes_in(in->machine, op->from);
     if (!bytes && object_of(op->to, OBJECT_ARCHIVE))
         return NULL;
-    const Value *data = bytes && op->from->kind != VALUE_TEXT ? bytes : as_text(in, op->from);
+    const Value *data = document_text(in, op->from);
+    if (has_trait(op, CALL_KEYCHAIN)) {
+        emit(in, (Effect){.verb = verb_of(op->call),
+                          .kind = EFFECT_WRITE,
+                          .source = data,
+                          .target = operand_path(in, op, op->to)});
+        return value_unknown();
+    }
     const Value *paths = NULL;
     bool appends = has_trait(op, CALL_ADDS);
     /* What was read from any of the receiver's paths goes back to the same one. */
@@ -99,7 +101,6 @@ const Value *do_write(Interp *in, const Operands *op)
             paths = value_either(in->machine, paths, path_written(in, target));
     }
     if (paths) {
-        note_blind_write(in, data, paths);
         emit(in, (Effect){.verb = verb_of(op->call),
                           .kind = EFFECT_WRITE,
                           .source = data,
@@ -141,6 +142,9 @@ const Value *do_fill(Interp *in, const Operands *op)
     const Class *type = bytes && op->to ? declared_class(in, op->to) : NULL;
     if (type && !takes_token(in, type, bytes))
         return value_unknown();
+    if (!bytes && op->to && lineage_of_value(in, op->from) > LINEAGE_UNKNOWN)
+        return fill_variable(in, op,
+                             value_either(in->machine, op->to, unknown_part(in, op->from, S(""))));
     return bytes ? fill_variable(in, op, bytes) : NULL;
 }
 

@@ -1,0 +1,127 @@
+#include "scanner/model/lineage.h"
+
+#include "scanner/base/path.h"
+#include "scanner/model/world.h"
+
+static bool says(const Catalog *catalog, Str name, Words words)
+{
+    return name_has_any_word(name, catalog->evidence[words]);
+}
+
+/* The guess "saved-by-name". An account's id is no account, and a refresh token is not refreshed.
+ */
+Lineage lineage_of_name(const Catalog *catalog, Str name)
+{
+    if (says(catalog, name, WORDS_FRESH) && !evidence_is_token_field(catalog, name))
+        return LINEAGE_FRESH;
+    return says(catalog, name, WORDS_RECORD) &&
+                   !name_ends_with_any(name, catalog->evidence[WORDS_DIGEST])
+               ? LINEAGE_RECORD
+               : LINEAGE_UNKNOWN;
+}
+
+/* Whether the text before a hole is `"refresh_token": "`, or the like. */
+static bool opens_token_field(const Catalog *catalog, Str before)
+{
+    size_t end = before.len;
+    while (end && str_find_byte(S("\"'\\: "), before.ptr[end - 1]) != NOT_FOUND)
+        end--;
+    size_t start = end;
+    while (start && is_word(before.ptr[start - 1]))
+        start--;
+    return str_contains(str_skip(before, end), S(":")) &&
+           evidence_is_token_field(catalog, str_slice(before, start, end));
+}
+
+static Lineage lineage_of_one(const Catalog *catalog, Str text)
+{
+    text = str_trim(text);
+    Lineage lineage = LINEAGE_NONE;
+    for (Hole hole = {0}; hole_find(text, hole.end, &hole);) {
+        Str after = str_skip(text, hole.end);
+        bool is_whole = hole.start == 0 && (after.len == 0 || str_at(after, 1) == HOLE_BYTES);
+        if (hole.kind != HOLE_UNKNOWN ||
+            !(is_whole || opens_token_field(catalog, str_slice(text, 0, hole.start))))
+            continue;
+        Lineage one = str_eq(str_slice(text, hole.start, hole.end), world_some_content()->text)
+                          ? LINEAGE_SAVED
+                      : str_is(hole.name, "_given") ? LINEAGE_GIVEN
+                                                    : lineage_of_name(catalog, hole.name);
+        lineage = one > lineage ? one : lineage;
+    }
+    return lineage;
+}
+
+/* What may be a store's own bytes or something else was read from one of several places, and is
+ * taken to go back to the same one. Beside those, only a replaced token counts. */
+Lineage lineage_of_text(Machine *machine, const Value *text)
+{
+    bool may_be_own = false;
+    VALUE_EACH (item, text)
+        may_be_own |= item->kind == VALUE_TEXT && world_holds_bytes(item->text);
+    Lineage lineage = LINEAGE_NONE;
+    VALUE_EACH (item, text) {
+        if (item->kind != VALUE_TEXT || (may_be_own && !world_holds_bytes(item->text)))
+            continue;
+        Lineage one = lineage_of_one(machine->catalog, item->text);
+        lineage = one > lineage ? one : lineage;
+    }
+    return lineage;
+}
+
+const Value *lineage_text(Arena *arena, Lineage lineage)
+{
+    switch (lineage) {
+    case LINEAGE_NONE:
+        return value_text(arena, S("{}"), NULL);
+    case LINEAGE_GIVEN:
+        return value_hole(arena, HOLE_UNKNOWN, S("_given"));
+    case LINEAGE_FRESH:
+        return value_hole(arena, HOLE_UNKNOWN, S("fresh"));
+    case LINEAGE_RECORD:
+        return value_hole(arena, HOLE_UNKNOWN, S("saved"));
+    case LINEAGE_SAVED:
+        return world_some_content();
+    default:
+        return value_unknown();
+    }
+}
+
+/* The guess "switching-function": what the innermost call that says anything is for. Failing that,
+ * the file's name may say. */
+static Lineage purpose_of_calls(const Machine *machine, Place place, bool is_given)
+{
+    const Catalog *catalog = machine->catalog;
+    for (const Frame *frame = machine->frame; frame; frame = frame->caller) {
+        Lineage lineage = lineage_of_name(catalog, frame->name);
+        /* activate(text), read for its own sake, may only ever be given a fake. */
+        bool is_bare = is_given && !frame->site.source;
+        if (says(catalog, frame->name, WORDS_SWITCH) && !is_bare &&
+            !name_has_word(frame->name, S("key")))
+            return LINEAGE_RECORD;
+        if (lineage != LINEAGE_UNKNOWN)
+            return lineage;
+    }
+    return place.source && says(catalog, path_base(place.source->name), WORDS_SWITCH)
+               ? LINEAGE_RECORD
+               : LINEAGE_UNKNOWN;
+}
+
+static bool is_run_by_a_test(const Machine *machine, Place place)
+{
+    for (const Frame *frame = machine->frame; frame && !place_is_test(place); frame = frame->caller)
+        place = frame->site;
+    return place_is_test(place);
+}
+
+/* A test's accounts are fakes, whatever they are called. */
+bool lineage_is_saved(Machine *machine, const Value *text, Place place)
+{
+    Lineage lineage = lineage_of_text(machine, text);
+    if (lineage == LINEAGE_NONE || lineage == LINEAGE_FRESH || lineage == LINEAGE_SAVED ||
+        machine->defers_guesses)
+        return lineage == LINEAGE_SAVED;
+    Lineage purpose = purpose_of_calls(machine, place, lineage == LINEAGE_GIVEN);
+    return (purpose == LINEAGE_UNKNOWN ? lineage : purpose) == LINEAGE_RECORD &&
+           !is_run_by_a_test(machine, place);
+}

@@ -1,0 +1,84 @@
+/* Commands and scripts that are there to be run, though we cannot see by what. */
+#include "scanner/model/commands.h"
+#include "scanner/base/path.h"
+#include "scanner/source/guess/guess.h"
+
+enum { MOST_SCRIPTS = 2 };
+
+/* "given-a-command": launch("rsync", [...]) and launch(["rsync", ...]). A test only compares such
+ * lists. */
+static bool is_given_a_command(Interp *in, const Invocation *call)
+{
+    const Value *first = argument_at(call, 0);
+    const Value *words = first && first->kind == VALUE_LIST ? first : argument_at(call, 1);
+    if (!words || words->kind != VALUE_LIST || words->list->len == 0 ||
+        file_is_test(call->scope->module->tree->source->name))
+        return false;
+    Str program;
+    if (!value_is_known(words == first ? words->list->items[0] : first, &program))
+        return false;
+    Str subcommand = S("");
+    value_is_known(words->list->items[words == first && words->list->len > 1], &subcommand);
+    size_t used = 0;
+    return commands_find(in->machine->catalog->commands,
+                         (StrList){.items = (Str[]){program, subcommand}, .len = 2}, &used);
+}
+
+bool runs_a_command(Interp *in, const Invocation *call, bool has_store)
+{
+    /* "run-by-name" */
+    return (has_store && name_says(in, call->name, WORDS_RUN)) ||
+           (in->counts.traced && is_given_a_command(in, call));
+}
+
+/* "shell-in-list": ["sh", "-c", script] */
+void run_shell_in_list(Interp *in, ValueList items)
+{
+    for (size_t i = 2; i < items.len; i++) {
+        Str shell, option;
+        if (!items.items[i]->trace || !value_is_known(items.items[i - 1], &option) ||
+            !value_is_known(items.items[i - 2], &shell) ||
+            !str_in(path_base(shell), "sh bash zsh dash ash") || !str_starts(option, S("-")) ||
+            !str_contains(option, S("c")))
+            continue;
+        Run run = {.verb = shell, .remote = true};
+        for (size_t j = i - 2; j < items.len; j++)
+            add_words(in, &run.argv, items.items[j]);
+        start_program(in, run);
+    }
+}
+
+/* "script-in-text": a text that begins as a script or a Dockerfile does. In a test, it is the
+ * input. */
+void run_if_script(Interp *in, const Value *value)
+{
+    int left = MOST_SCRIPTS;
+    VALUE_EACH (text, value->trace && !place_is_test(in->place) ? value : NULL) {
+        if (text->kind != VALUE_TEXT || !text->trace)
+            continue;
+        Str start = str_trim(text->text);
+        Language language =
+            str_starts(start, S("FROM ")) ? LANGUAGE_DOCKERFILE : language_of_file(S(""), start);
+        if ((language_is_shell(language) || language == LANGUAGE_DOCKERFILE) && left-- > 0)
+            machine_run(
+                in->machine,
+                &(Run){.language = language, .place = in->place, .text = text, .remote = true});
+    }
+}
+
+/* "shell-in-record": a shell and its script in two fields, as a container's specification has it.
+ */
+void run_shell_in_record(Interp *in, ArgumentList fields)
+{
+    ValueList words = {0};
+    size_t lists = 0;
+    for (size_t i = 0; i < fields.len && in->counts.traced; i++) {
+        if (str_in(fields.items[i].label,
+                   "Entrypoint entrypoint Command command Cmd cmd Args args")) {
+            add_words(in, &words, fields.items[i].value);
+            lists++;
+        }
+    }
+    if (lists > 1)
+        run_shell_in_list(in, words);
+}

@@ -1,0 +1,212 @@
+/* What an unknown call does with a store's path or bytes. */
+#include "scanner/source/eval/bodies.h"
+#include "scanner/source/guess/guess.h"
+
+/* A message that ends in a path. */
+static bool is_prose(const Value *value)
+{
+    Str text = value->kind == VALUE_TEXT ? value->text : S("");
+    return str_contains(text, S(" /")) || str_find_byte(text, ' ') < str_find_byte(text, '/');
+}
+
+static const Value *path_argument(Interp *in, const Value *argument)
+{
+    if (object_of(argument, OBJECT_DATABASE))
+        argument = as_text(in, argument);
+    bool is_path = argument->trace && !world_bytes_in(in->machine, argument) && !is_prose(argument);
+    return is_path ? path_at(in, argument) : NULL;
+}
+
+/* A folder's copy is given options as rsync spells them, so rsync says what it takes. */
+static bool copies_with_options(Interp *in, const Invocation *call, const Value *folder)
+{
+    ValueList options = {0};
+    for (size_t i = 1; i < call->arguments.len; i++) {
+        ValueList words = {0};
+        add_words(in, &words, call->arguments.items[i].value);
+        Str rest;
+        if (!words.len || !value_is_known(words.items[0], &rest) || !str_starts(rest, S("--")))
+            continue;
+        for (Str word; words.len == 1 && str_next(&rest, ' ', &word);)
+            VEC_PUSH(in->arena, &options,
+                     value_text(in->arena, str_replace(in->arena, word, S("'"), S("")), NULL));
+        for (size_t j = 0; words.len > 1 && j < words.len; j++)
+            VEC_PUSH(in->arena, &options, words.items[j]);
+    }
+    if (options.len == 0)
+        return false;
+    Run run = {.verb = verb_of(call)};
+    add_words(in, &run.argv, value_text(in->arena, S("rsync"), NULL));
+    add_words(in, &run.argv, value_text(in->arena, S("-r"), NULL));
+    add_words(in, &run.argv, value_list(in->arena, options));
+    add_words(in, &run.argv, concat(in, folder, value_text(in->arena, S("/"), NULL)));
+    add_words(in, &run.argv, value_unknown());
+    start_program(in, run);
+    return true;
+}
+
+/* "copy-by-name": sandbox.upload_file(store, ...) and copyPrivate(from, store). A folder counts
+ * only in first place: further on it is where things go. */
+static void guess_copy(Interp *in, const Invocation *call)
+{
+    const Value *sources = NULL;
+    for (size_t i = 0; i < call->arguments.len; i++) {
+        const Value *path = path_argument(in, call->arguments.items[i].value);
+        if (path && (i == 0 || world_store_at(in->machine, path)))
+            sources = value_either(in->machine, sources, path);
+    }
+    if (!sources)
+        return;
+    Effect copy = {
+        .kind = EFFECT_COPY, .verb = verb_of(call), .source = sources, .recursive = true};
+    const Value *first = path_at(in, call->arguments.items[0].value);
+    if (world_known_content(in->machine, first)) {
+        copy.source = first;
+        copy.target = call->arguments.len > 1 ? path_at(in, call->arguments.items[1].value) : NULL;
+    }
+    if (world_store_at(in->machine, sources) || !copies_with_options(in, call, sources))
+        emit_filtered_copy(in, call, copy);
+}
+
+static void send(Interp *in, Str verb, const Value *bytes)
+{
+    if (bytes)
+        emit(in, (Effect){.kind = EFFECT_WRITE, .verb = verb, .source = bytes});
+}
+
+/* "write-by-name": host.write_text_file(path, data), which may be how a store is refreshed. */
+static bool guess_write(Interp *in, const Invocation *call)
+{
+    if (!name_says(in, call->name, WORDS_WRITE) || call->arguments.len < 2)
+        return false;
+    const Value *path = call->arguments.items[0].value, *data = call->arguments.items[1].value;
+    if (data->trace && !world_bytes_in(in->machine, data) && world_store_at(in->machine, data)) {
+        data = path;
+        path = call->arguments.items[1].value;
+    }
+    bool is_path =
+        path->trace || name_has_word(call->name, S("file")) || str_starts(call->name, S("write"));
+    if (is_path && !world_bytes_in(in->machine, path))
+        emit(in, (Effect){.kind = EFFECT_WRITE,
+                          .verb = verb_of(call),
+                          .source = document_text(in, data),
+                          .target = path_at(in, path)});
+    return is_path;
+}
+
+/* "kept-by-name": redis.set(key, bytes), Account.create(login: bytes), account.save(). With the
+ * bytes alone, as in store.save(bytes), it is as likely the harness's own store. */
+static bool guess_kept(Interp *in, const Invocation *call)
+{
+    if (!name_says(in, call->name, WORDS_KEEP))
+        return false;
+    if (object_of(call->self, OBJECT_DATABASE) || name_says(in, call->name, WORDS_DATABASE) ||
+        receiver_says(in, call, WORDS_DATABASE))
+        return true;
+    if (name_says(in, call->name, WORDS_KEEPER) || receiver_says(in, call, WORDS_KEEPER))
+        return call->arguments.len != 1 || call->arguments.items[0].label.len ||
+               !value_alternative(call->arguments.items[0].value, 0)->trace;
+    return (name_says(in, call->name, WORDS_RECORD) || receiver_says(in, call, WORDS_RECORD)) &&
+           !is_declared_as(in, call->scope, call->name, DOES_SET) &&
+           !str_starts(call->name, S("set"));
+}
+
+static bool sends_bytes(Interp *in, const Invocation *call)
+{
+    /* "sql-statement" */
+    if (is_given_sql(call, "insert update replace merge upsert"))
+        return true;
+    /* "send-by-name" */
+    if (name_says(in, call->name, WORDS_SEND) &&
+        !(str_is(call->name, "put") && call->arguments.len == 1))
+        return true;
+    /* "guest-by-name": container.exec({Env: [...]}), Sandbox.create({envs: {...}}) */
+    return guess_kept(in, call) || name_says(in, call->name, WORDS_GUEST) ||
+           receiver_says(in, call, WORDS_GUEST);
+}
+
+/* list.push(bytes) and table.insert(key, bytes) keep them in memory, to be written out later. */
+static bool stays_in_memory(Interp *in, const Invocation *call)
+{
+    static const Does adders[] = {DOES_PUSH, DOES_EXTEND, DOES_SET, DOES_UPDATE};
+    for (size_t i = 0; i < COUNT_OF(adders); i++)
+        if (call->self && is_declared_as(in, call->scope, call->name, adders[i]))
+            return true;
+    return false;
+}
+
+static void guess_effects(Interp *in, const Invocation *call)
+{
+    if (name_begins_with_any(call->name, in->machine->catalog->evidence[WORDS_INERT]))
+        return;
+    bool is_queued = str_in(call->name, "copy push") && call->arguments.len == 1;
+    if (name_says(in, call->name, WORDS_COPY) && !is_queued)
+        guess_copy(in, call);
+    const Value *bytes = bytes_among(in, call->arguments);
+    if (!bytes && call->self && call->self->kind == VALUE_RECORD &&
+        name_says(in, call->name, WORDS_KEEP))
+        bytes = world_bytes_in(in->machine, call->self);
+    if (guess_write(in, call) || !bytes)
+        return;
+    if (sends_bytes(in, call))
+        send(in, verb_of(call), bytes);
+    else if (stays_in_memory(in, call) && call->callee && call->callee->kind == NODE_MEMBER)
+        hold_in_field(in, call->scope, call->callee->a, call->self, S(""), bytes);
+}
+
+/* "delivery-record": {destinationPath: store, content: bytes} is an order to put them there. */
+void guess_delivery(Interp *in, ArgumentList fields)
+{
+    for (size_t i = 0; i < fields.len; i++) {
+        Argument field = fields.items[i];
+        if (field.value->trace && name_says(in, field.label, WORDS_AWAY) &&
+            world_store_at(in->machine, field.value)) {
+            send(in, field.label, bytes_among(in, fields));
+            return;
+        }
+    }
+}
+
+/* What wraps a file that is open for writing still writes to it. */
+static const Value *wrapped_handle(const Invocation *call)
+{
+    for (size_t i = 0; i <= call->arguments.len; i++) {
+        const Value *value = i ? call->arguments.items[i - 1].value : call->self;
+        if (object_of(value, OBJECT_WRITER) || object_of(value, OBJECT_ARCHIVE) ||
+            object_of(value, OBJECT_DISCARD) || object_of(value, OBJECT_DATABASE) ||
+            (!i && is_command(value)))
+            return value;
+    }
+    return NULL;
+}
+
+static void call_callbacks(Interp *in, const Invocation *call)
+{
+    bool knows_receiver = call->self && !object_of(call->self, OBJECT_SYMBOL) &&
+                          is_declared_as(in, call->scope, call->name, DOES_HAND_OVER);
+    for (size_t i = 0; i < call->arguments.len; i++) {
+        const Object *callback = object_of(call->arguments.items[i].value, OBJECT_FUNCTION);
+        if (callback && callback->function->node->text.len == 0 &&
+            (knows_receiver || body_may_matter(in, callback->function)))
+            call_back(in, call->scope, call->arguments.items[i].value,
+                      knows_receiver ? call->self : NULL, NULL);
+    }
+}
+
+const Value *call_unknown(Interp *in, const Invocation *call)
+{
+    call_callbacks(in, call);
+    for (size_t i = 0; i < call->arguments.len; i++)
+        run_if_script(in, call->arguments.items[i].value);
+    bool has_store =
+        is_handed_a_store(in, call) ||
+        (call->self && call->self->kind == VALUE_RECORD && name_says(in, call->name, WORDS_KEEP));
+    if (has_store && !object_of(call->self, OBJECT_DISCARD))
+        guess_effects(in, call);
+    const Value *handle = wrapped_handle(call);
+    if (handle)
+        return handle;
+    return runs_a_command(in, call, has_store)
+               ? run_arguments(in, call, receiver_says(in, call, WORDS_GUEST))
+               : guess_result(in, call);
+}

@@ -1,0 +1,199 @@
+/* What an unknown call, constructor or field gives. What it makes of a store's path or bytes may
+ * still be that store, unless its name says that it gives something else. */
+#include "scanner/base/limits.h"
+#include "scanner/source/eval/link.h"
+#include "scanner/source/guess/guess.h"
+
+const Value *bytes_among(Interp *in, ArgumentList arguments)
+{
+    const Value *all = NULL;
+    for (size_t i = 0; i < arguments.len; i++) {
+        const Value *bytes = world_bytes_in(in->machine, arguments.items[i].value);
+        all = all && bytes ? concat(in, all, bytes) : all ? all : bytes;
+    }
+    return all;
+}
+
+static bool symbol_says(Interp *in, const Symbol *symbol, Words words, int depth);
+
+static bool call_says(Interp *in, const Invocation *call, Words words, int depth)
+{
+    const Object *receiver = object_of(call->self, OBJECT_SYMBOL);
+    if (!call->self && call->callee && call->callee->kind == NODE_NAME)
+        receiver = object_of(scope_lookup(in, call->scope, call->callee->text), OBJECT_SYMBOL);
+    return receiver && symbol_says(in, receiver->symbol, words, depth + 1);
+}
+
+static bool symbol_says(Interp *in, const Symbol *symbol, Words words, int depth)
+{
+    for (; symbol && depth < LIMIT_LINEAGE_STEPS; symbol = symbol->parent, depth++)
+        if (name_says(in, symbol->name, words) || name_says(in, symbol->module, words) ||
+            (symbol->type && name_says(in, symbol->type->text, words)) ||
+            (symbol->made_by && call_says(in, symbol->made_by, words, depth)))
+            return true;
+    return false;
+}
+
+bool unknown_says(Interp *in, const Value *value, Words words)
+{
+    VALUE_EACH (item, value)
+        if (object_of(item, OBJECT_SYMBOL) &&
+            symbol_says(in, object_of(item, OBJECT_SYMBOL)->symbol, words, 0))
+            return true;
+    return false;
+}
+
+bool receiver_says(Interp *in, const Invocation *call, Words words)
+{
+    const Node *receiver =
+        call->callee && call->callee->kind == NODE_MEMBER ? call->callee->a : NULL;
+    return (receiver && name_says(in, receiver->text, words)) || call_says(in, call, words, 0) ||
+           unknown_says(in, call->receivers, words);
+}
+
+const Value *wrapped_store(const Invocation *call)
+{
+    const Value *only = call->arguments.len == 1 ? call->arguments.items[0].value : NULL;
+    bool is_held = only && (only->trace || world_is_some_content(only));
+    return is_held && dialect_in(call->scope)->patterns_bind ? only : NULL;
+}
+
+/* Store(...), new Store(...) and Store::new(...) make something of that type. NULL for any other
+ * call. */
+static const Node *type_constructed(const Invocation *call)
+{
+    const Node *type = call->callee;
+    if (type && type->kind == NODE_MEMBER && str_in(type->text, "new default"))
+        type = type->a;
+    bool names_type = type && (type->kind == NODE_NAME || type->kind == NODE_MEMBER) &&
+                      (is_upper(str_at(type->text, 0)) || str_is(type->text, "init")) &&
+                      !dialect_in(call->scope)->calling_a_type_converts;
+    return names_type ? type : NULL;
+}
+
+/* A constructor's labelled arguments are its fields. They matter if they hold a sign-in. */
+static const Value *fields_given(Interp *in, const Invocation *call, Str type)
+{
+    const Value *record = value_record(in->arena, NULL);
+    bool matters = false;
+    for (size_t i = 0; i < call->arguments.len; i++) {
+        Argument field = call->arguments.items[i];
+        if (field.label.len == 0)
+            continue;
+        learn_field(in, type, field.label, field.value);
+        map_put(in->arena, &record->record->fields, field.label, field.value);
+        matters |= evidence_is_token_field(in->machine->catalog, field.label) ||
+                   relevance_of(in->machine, field.value) == RELEVANCE_STORE;
+    }
+    return matters ? record : NULL;
+}
+
+static bool is_store_path(Interp *in, const Value *value)
+{
+    return value && value->trace && !world_bytes_in(in->machine, value) &&
+           relevance_of(in->machine, value) == RELEVANCE_STORE;
+}
+
+/* "path-passes": resolve(store, true) may be the store still. A folder that is given with other
+ * texts is the start of a longer path. */
+static const Value *path_passed(Interp *in, const Invocation *call)
+{
+    if (name_says(in, call->name, WORDS_SCRATCH) || name_says(in, call->name, WORDS_COPY))
+        return NULL;
+    const Value *path =
+        call->arguments.len == 0 && is_store_path(in, call->self) ? call->self : NULL;
+    for (size_t i = 0; i < call->arguments.len; i++) {
+        Argument argument = call->arguments.items[i];
+        bool is_text = argument.value->trace ||
+                       value_alternative(argument.value, 0)->kind == VALUE_TEXT ||
+                       object_of(argument.value, OBJECT_SYMBOL);
+        if (!path)
+            path = is_store_path(in, argument.value) ? as_text(in, argument.value) : NULL;
+        else if (is_text && !argument.label.len && !world_store_at(in->machine, path))
+            path = value_join_path(in->machine, path, as_text(in, argument.value));
+    }
+    const Value *paths = NULL;
+    VALUE_EACH (item, path)
+        if (item->kind == VALUE_TEXT && item->trace && world_locate(in->machine, item->text).len)
+            paths = value_either(in->machine, paths, item);
+    return paths;
+}
+
+/* "bytes-pass": Login.validate(bytes).dump() may be those bytes still. */
+static const Value *bytes_passed(Interp *in, const Invocation *call)
+{
+    const Value *bytes = NULL;
+    if (call->self && (is_bytes(call->self) || call->arguments.len == 0))
+        bytes = encoded_bytes(in, call->self);
+    for (size_t i = 0; !bytes && i < call->arguments.len; i++)
+        if (world_bytes_in(in->machine, call->arguments.items[i].value))
+            bytes = encoded_bytes(in, call->arguments.items[i].value);
+    return bytes && !is_network_call(in, call) ? bytes : NULL;
+}
+
+static bool gives_a_digest(Interp *in, Str name)
+{
+    return name_says(in, name, WORDS_DIGEST) ||
+           name_begins_with_any(name, in->machine->catalog->evidence[WORDS_QUESTION]);
+}
+
+/* It may as well be another file, so what is written there has not gone back to the store. */
+static const Value *somewhere_like(Interp *in, Str maker, const Value *path)
+{
+    const Value *root = value_hole(in->arena, HOLE_UNKNOWN, maker);
+    return concat(in, concat(in, root, value_text(in->arena, S("/"), NULL)), path);
+}
+
+static const Value *store_passed(Interp *in, const Invocation *call)
+{
+    bool has_store = is_handed_a_store(in, call) ||
+                     (call->self && relevance_of(in->machine, call->self) == RELEVANCE_STORE);
+    const Object *module = object_of(call->self, OBJECT_SYMBOL);
+    if (!has_store || gives_a_digest(in, call->name) ||
+        (module && module->symbol->is_free && gives_a_digest(in, module->symbol->name)))
+        return NULL;
+    const Value *bytes = bytes_passed(in, call);
+    const Value *path = bytes ? NULL : path_passed(in, call);
+    /* "read-by-name": loadJson(store) */
+    if (path && name_says(in, call->name, WORDS_READ))
+        return world_store_at(in->machine, path) ? world_read(in->machine, path, in->place) : NULL;
+    return bytes || !path ? bytes : somewhere_like(in, call->name, path);
+}
+
+static const Value *unknown_made_by(Interp *in, const Invocation *call, Str name, const Node *type)
+{
+    Invocation *kept = NEW(in->arena, Invocation);
+    *kept = *call;
+    kept->changes_receiver = NULL;
+    return symbol_new(in,
+                      (Symbol){.name = name, .type = type, .scope = call->scope, .made_by = kept});
+}
+
+const Value *guess_result(Interp *in, const Invocation *call)
+{
+    const Node *type = type_constructed(call);
+    const Value *held = type ? fields_given(in, call, type->text) : NULL;
+    return value_either(in->machine, held ? held : store_passed(in, call),
+                        unknown_made_by(in, call, type ? type->text : call->name, type));
+}
+
+const Value *unknown_part(Interp *in, const Value *whole, Str name)
+{
+    if (lineage_of_value(in, whole) > LINEAGE_UNKNOWN)
+        return unknown_made_by(in, &(Invocation){.self = whole}, name, NULL);
+    return name.len ? unknown_called(in, name) : value_unknown();
+}
+
+/* "field-passes": url.pathname may be the path still, and secret.value the bytes. A parsed sign-in
+ * has fields of its own, so only a name for contents passes those on. */
+const Value *guess_member(Interp *in, const Value *object, Str name)
+{
+    bool passes = false;
+    if (is_bytes(object))
+        passes = name_ends_with_any(name, in->machine->catalog->evidence[WORDS_CONTENT]) &&
+                 !gives_a_digest(in, name);
+    else if (object->kind == VALUE_TEXT && object->trace)
+        passes = world_store_at(in->machine, object) && !gives_a_digest(in, name) &&
+                 !name_says(in, name, WORDS_HOME);
+    return value_either(in->machine, passes ? object : NULL, unknown_part(in, object, name));
+}
