@@ -81,23 +81,29 @@ static const char *sign_in_command(const Advice *advice)
     return command.len ? str_format(advice->text.arena, " (%.*s)", STR_ARG(command)).ptr : "";
 }
 
+static const char *link_code(const Advice *advice)
+{
+    bool is_folder = advice->store->link == LINK_FOLDER;
+    return idiom_link(advice->text.arena, advice->finding->how.language,
+                      str_from(is_folder ? advice->folder : advice->file), is_folder)
+        .ptr;
+}
+
 static void link_safely(Advice *advice)
 {
     const Store *store = advice->store;
     bool is_folder = store->link == LINK_FOLDER;
     const char *path = is_folder ? advice->folder : advice->file;
-    Str code =
-        idiom_link(advice->text.arena, advice->finding->how.language, str_from(path), is_folder);
     if (store->link == LINK_NONE) {
         say(advice, "No link is known to survive a refresh, so use %s where it is.", advice->file);
         offer_key(advice, "A process with another home can use");
     } else if (is_folder) {
         say(advice, "Link the whole folder %s, since a link to the file alone is not safe: %s.",
-            path, code.ptr);
+            path, link_code(advice));
         offer_key(advice, "A process that needs a folder of its own can use");
     } else {
         say(advice, "Make a symbolic link to %s, so that every process refreshes one store: %s.",
-            path, code.ptr);
+            path, link_code(advice));
     }
 }
 
@@ -150,7 +156,8 @@ static void skip_backup(Advice *advice)
 {
     if (!advice->finding->how.of_folder)
         say(advice, "Leave the sign-in out.");
-    say(advice, "Its token is spent at the next refresh, so sign in again after a restore%s.",
+    say(advice,
+        "Its token is spent at the next refresh, so sign in again where it would be restored%s.",
         sign_in_command(advice));
     if (advice->finding->how.destination == DESTINATION_LOCAL && !advice->finding->how.of_folder)
         say(advice, "To set it aside for a moment, move it with %s.",
@@ -166,6 +173,11 @@ static void fill_no_store(Advice *advice)
     }
     say(advice, "A saved token may already be spent, so sign in instead%s.",
         sign_in_command(advice));
+    if (how->motive == MOTIVE_SHARING && advice->store->link != LINK_NONE) {
+        bool is_folder = advice->store->link == LINK_FOLDER;
+        say(advice, "If the source is the live store, link its %s: %s.",
+            is_folder ? "whole folder" : "file", link_code(advice));
+    }
     if (how->motive == MOTIVE_BACKUP)
         say(advice, "To set a sign-in aside and bring it back, move it both ways with %s.",
             idiom_move(how->language));
@@ -197,7 +209,7 @@ static void advise_on_copy(Advice *advice)
         fill_no_store(advice);
     } else if (destination == DESTINATION_SECRET) {
         keep_key_in_secret(advice);
-    } else if (destination == DESTINATION_CONTAINER) {
+    } else if (how->in_container) {
         mount_folder(advice);
     } else if (destination == DESTINATION_ARCHIVE || how->motive == MOTIVE_BACKUP) {
         skip_backup(advice);

@@ -2,7 +2,7 @@
 
 #include "scanner/base/path.h"
 #include "scanner/model/locate.h"
-#include "scanner/rule/describe.h"
+#include "scanner/rule/trace.h"
 
 enum { SHORTEST_KEY = 3, SHORTEST_METHOD = 7 };
 
@@ -93,7 +93,7 @@ FileLinker *leads_link(Machine *machine, Index *index, const Leads *leads, const
 /* The same steps, in sources that the index keeps. */
 static const Step *lasting_trace(Arena *arena, const FileLinker *file, const Step *trace)
 {
-    PlaceList places = describe_trace(file->arena, trace);
+    PlaceList places = trace_places(file->arena, trace, NULL);
     const Step *last = NULL;
     for (size_t i = 0; i < places.len; i++) {
         Step *step = NEW(arena, Step);

@@ -3,13 +3,14 @@
 #include "scanner/base/path.h"
 #include "scanner/model/mount.h"
 #include "scanner/model/world.h"
+#include "scanner/rule/allow.h"
 #include "scanner/rule/journal.h"
 
-enum { LONGEST_STATEMENT = 512, MOST_CALLERS = 3 };
+enum { LONGEST_STATEMENT = 512, MOST_CALLERS = 3, LINES_OF_A_THEME = 10 };
 
 typedef struct {
     Machine *machine;
-    const Journal *journal;
+    Journal *journal;
     const Sighting *sighting;
     const Effect *effect;
     Place blamed;
@@ -41,6 +42,20 @@ static bool statements_say(const Copy *copy, Place place, Words words)
     return false;
 }
 
+/* For an effect that is not on this machine. Compose and Kubernetes run commands in a container
+ * without naming one. */
+static Destination far_end_of(const Copy *copy, const Effect *effect)
+{
+    if (statements_say(copy, effect->place, WORDS_CONTAINER))
+        return DESTINATION_CONTAINER;
+    Language language = copy->blamed.source->language;
+    bool names_a_host =
+        statements_say(copy, effect->place, WORDS_REMOTE) || str_is(effect->verb, "rsync");
+    return language == LANGUAGE_DOCKERFILE || (language == LANGUAGE_YAML && !names_a_host)
+               ? DESTINATION_CONTAINER
+               : DESTINATION_REMOTE;
+}
+
 /* By the effect alone. */
 static Destination destination_of(const Copy *copy, const Effect *effect)
 {
@@ -49,29 +64,68 @@ static Destination destination_of(const Copy *copy, const Effect *effect)
     if (effect_is_mount(effect) || language == LANGUAGE_DOCKERFILE)
         return DESTINATION_CONTAINER;
     if (effect->remote && named != DESTINATION_SECRET)
-        return statements_say(copy, effect->place, WORDS_CONTAINER) ||
-                       copy->blamed.source->language == LANGUAGE_DOCKERFILE
-                   ? DESTINATION_CONTAINER
-                   : DESTINATION_REMOTE;
+        return far_end_of(copy, effect);
     if (named != DESTINATION_UNKNOWN)
         return named;
     /* A YAML file's own steps deploy a file to a host, or keep it for another job. */
     if (language == LANGUAGE_YAML)
         return effect->target ? DESTINATION_REMOTE : DESTINATION_ARCHIVE;
-    if (!effect->target)
-        return destination_named(copy, place_text(effect->place));
+    /* Of the declared calls, only those that add to an archive have no target. */
+    if (!effect->target && effect->kind == EFFECT_COPY && !language_is_shell(language) &&
+        !says(copy, effect->verb, WORDS_COPY) && !says(copy, effect->verb, WORDS_SEND))
+        return DESTINATION_ARCHIVE;
+    if (!effect->target) {
+        named = destination_named(copy, place_text(effect->place));
+        return named != DESTINATION_UNKNOWN ? named
+                                            : destination_named(copy, copy->blamed.source->name);
+    }
     VALUE_EACH (path, effect->target)
         if (path->kind == VALUE_TEXT && says(copy, path_extension(path->text), WORDS_ARCHIVE))
             return DESTINATION_ARCHIVE;
     return DESTINATION_LOCAL;
 }
 
-/* An entry point or a dev container's set-up runs inside a container, and a file that is named
- * for one prepares what it will mount. */
+/* What a whole file is about. */
+typedef struct {
+    bool runs_containers;
+    size_t account_lines;
+} Theme;
+
+static bool starts_a_container(const Copy *copy, Str line)
+{
+    if (!says(copy, line, WORDS_CONTAINER))
+        return false;
+    for (Str rest = S("run exec build up image volume volumes mount mounts"), word;
+         str_next(&rest, ' ', &word);)
+        if (name_has_word(str_slice(line, 0, LONGEST_STATEMENT), word))
+            return true;
+    return false;
+}
+
+static const Theme *theme_of(const Copy *copy)
+{
+    Arena *arena = copy->machine->arena;
+    const Source *file = copy->blamed.source;
+    void **slot = map_slot(arena, &copy->journal->themes, map_key(arena, &file, sizeof(void *)));
+    if (*slot)
+        return *slot;
+    Theme *theme = *slot = NEW(arena, Theme);
+    for (Str rest = file->text, line; str_next(&rest, '\n', &line);) {
+        if (line_is_comment(line))
+            continue;
+        theme->runs_containers = theme->runs_containers || starts_a_container(copy, line);
+        theme->account_lines +=
+            theme->account_lines < LINES_OF_A_THEME && says(copy, line, WORDS_ACCOUNT);
+    }
+    return theme;
+}
+
+/* An entry point runs inside a container, and a file that starts one prepares what it mounts. */
 static bool serves_a_container(const Copy *copy)
 {
     const Source *file = copy->blamed.source;
-    return says(copy, file->name, WORDS_CONTAINER) || file->language == LANGUAGE_DOCKERFILE;
+    return says(copy, file->name, WORDS_CONTAINER) || file->language == LANGUAGE_DOCKERFILE ||
+           theme_of(copy)->runs_containers;
 }
 
 /* A copy into a local folder may be a stop on the way. */
@@ -87,7 +141,7 @@ static Destination final_destination(const Copy *copy)
         if (destination != DESTINATION_UNKNOWN)
             return destination;
     }
-    return serves_a_container(copy) ? DESTINATION_CONTAINER : DESTINATION_LOCAL;
+    return DESTINATION_LOCAL;
 }
 
 static bool paths_say(const Copy *copy, const Value *paths, Words words)
@@ -119,11 +173,15 @@ static bool surroundings_say(const Copy *copy, Words words)
 
 static Motive motive_of(const Copy *copy)
 {
-    return copy_says(copy, WORDS_BACKUP)           ? MOTIVE_BACKUP
-           : copy_says(copy, WORDS_ACCOUNT)        ? MOTIVE_ACCOUNTS
-           : surroundings_say(copy, WORDS_ACCOUNT) ? MOTIVE_ACCOUNTS
-           : surroundings_say(copy, WORDS_BACKUP)  ? MOTIVE_BACKUP
-                                                   : MOTIVE_SHARING;
+    if (copy_says(copy, WORDS_BACKUP))
+        return MOTIVE_BACKUP;
+    if (copy_says(copy, WORDS_ACCOUNT) || surroundings_say(copy, WORDS_ACCOUNT))
+        return MOTIVE_ACCOUNTS;
+    if (surroundings_say(copy, WORDS_BACKUP))
+        return MOTIVE_BACKUP;
+    bool is_switcher =
+        !serves_a_container(copy) && theme_of(copy)->account_lines >= LINES_OF_A_THEME;
+    return is_switcher ? MOTIVE_ACCOUNTS : MOTIVE_SHARING;
 }
 
 /* The path that each alternative of the source is, or that its bytes were read from. NULL if one
@@ -250,14 +308,19 @@ Circumstances circumstances_of(const Sighting *sighting, Place blamed)
                            .obstacle = "tama could not work out what it copies"};
     if (!sighting->deed)
         return known;
-    const Journal *journal = sighting->deed->journal;
+    Journal *journal = sighting->deed->journal;
     Copy copy = {journal->machine, journal, sighting, &sighting->deed->effect, blamed};
     Destination destination = final_destination(&copy);
-    known.in_container = destination == DESTINATION_CONTAINER;
+    known.motive = motive_of(&copy);
+    bool may_be_a_stop = destination == DESTINATION_LOCAL || destination == DESTINATION_ARCHIVE;
+    known.in_container =
+        destination == DESTINATION_CONTAINER ||
+        (may_be_a_stop && known.motive == MOTIVE_SHARING && serves_a_container(&copy));
     if (sighting->kind != FINDING_COPY)
         return known;
+    if (destination == DESTINATION_LOCAL && known.in_container)
+        destination = DESTINATION_CONTAINER;
     known.destination = sighting->is_target ? DESTINATION_STORE : destination;
-    known.motive = motive_of(&copy);
     known.of_folder = takes_a_folder(&copy);
     known.obstacle = obstacle_of(&copy, &known);
     return known;

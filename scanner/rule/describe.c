@@ -1,10 +1,10 @@
 #include "scanner/rule/describe.h"
 
-#include "scanner/base/limits.h"
 #include "scanner/base/text.h"
 #include "scanner/rule/allow.h"
 #include "scanner/rule/circumstances.h"
 #include "scanner/rule/nested.h"
+#include "scanner/rule/trace.h"
 
 enum { STRIDE = 256, LONGEST_TEXT = 2048 };
 
@@ -47,33 +47,6 @@ static Str lines_around(Place place)
     size_t start = text_line_start(near, place.start - from);
     return str_slice(near, start == 0 && from ? STRIDE : start,
                      text_line_end(near, place.end - from));
-}
-
-static void collect(Arena *arena, const Step *step, PlaceList *places, size_t *visits_left)
-{
-    if (!step || *visits_left == 0)
-        return;
-    --*visits_left;
-    collect(arena, step->earlier, places, visits_left);
-    collect(arena, step->also, places, visits_left);
-    for (size_t i = 0; i < places->len; i++)
-        if (places->items[i].source == step->place.source &&
-            places->items[i].start == step->place.start)
-            return;
-    if (step->place.source)
-        VEC_PUSH(arena, places, step->place);
-}
-
-PlaceList describe_trace(Arena *arena, const Step *trace)
-{
-    PlaceList places = {0};
-    size_t visits_left = LIMIT_TRACE_VISITS;
-    collect(arena, trace, &places, &visits_left);
-    size_t excess = places.len > LIMIT_TRACE_STEPS ? places.len - LIMIT_TRACE_STEPS : 0;
-    places.len -= excess;
-    for (size_t i = 0; i < places.len; i++)
-        places.items[i] = nested_place_in_file(places.items[i < places.len / 2 ? i : i + excess]);
-    return places;
 }
 
 /* A line appears once: where it first matters, unless it is the copy, which comes last. */
@@ -133,7 +106,7 @@ Finding describe_sighting(Describer *d, const Sighting *sighting, Place place)
         .how = circumstances_of(sighting, place),
         .allowed = allowance.reason,
     };
-    PlaceList steps = describe_trace(d->arena, sighting->trace);
+    PlaceList steps = trace_places(d->arena, sighting->trace, sighting->store);
     for (size_t i = 0; i < steps.len; i++)
         add_step(d, &finding, steps.items[i], false);
     if (sighting->is_target)

@@ -13,8 +13,4 @@ typedef struct {
 /* `place` is the statement to blame, in a real file. */
 Finding describe_sighting(Describer *d, const Sighting *sighting, Place place);
 
-/* The places of a trace in real files, from the store's name on. A long one loses its middle. */
-typedef VEC(Place) PlaceList;
-PlaceList describe_trace(Arena *arena, const Step *trace);
-
 #endif

@@ -1,10 +1,11 @@
 #include "scanner/rule/hazards.h"
 
 #include "scanner/base/path.h"
+#include "scanner/base/text.h"
 #include "scanner/model/mount.h"
 #include "scanner/model/world.h"
 
-enum { LONGEST_STATEMENT = 512, LONGEST_KEY = 32 };
+enum { LONGEST_KEY = 32, NEARBY = 1024 };
 
 typedef struct {
     Machine *machine;
@@ -35,28 +36,32 @@ static Sighting *warn(const Watch *watch, FindingKind kind, const Store *store, 
 
 /* ---- Links and mounts */
 
-/* SQLite writes new rows to a second file, which it looks for beside the name that it opened. */
-static bool has_write_ahead_log(const Store *store)
+static bool is_named_among(StrList paths, Str name)
 {
-    for (size_t i = 0; i < store->paths.len; i++)
-        if (str_ends(store->paths.items[i], S("-wal")))
+    for (size_t i = 0; i < paths.len; i++)
+        if (str_eq(path_base(paths.items[i]), name))
             return true;
     return false;
 }
 
-/* Why a tie to the store's own file does not last; NULL if it does. */
-static const char *flaw_of_tie(Tie tie, const Store *store)
+/* Why a tie to one of the store's own files does not last; NULL if it does. */
+static const char *flaw_of_tie(const Watch *watch, const Store *store, Str name)
 {
-    bool needs_folder = store->link == LINK_FOLDER;
+    Tie tie = watch->effect->tie;
+    /* SQLite writes new rows to a second file, which it looks for beside the name that it opened.
+     */
+    bool has_log = is_named_among(store->paths, str_concat(watch->machine->arena, name, S("-wal")));
+    bool needs_folder =
+        store->link == LINK_FOLDER || (!has_log && is_named_among(store->rare_paths, name));
     if (tie == TIE_SYMBOLIC)
         return needs_folder ? "is linked as a single file, which a refresh does not keep shared"
                             : NULL;
     if (tie == TIE_HARD)
-        return has_write_ahead_log(store)
+        return has_log
                    ? "is hard-linked, so each name gets its own write-ahead log and misses the "
                      "other's tokens"
                    : "is hard-linked, and the two names part as soon as either file is replaced";
-    if (has_write_ahead_log(store))
+    if (has_log)
         return "is mounted as a single file, without the write-ahead log that holds new tokens";
     return needs_folder ? "is mounted as a single file, which a refresh does not keep shared"
                         : NULL;
@@ -66,19 +71,19 @@ static bool holds_store(Machine *machine, Str path, const Store *store)
 {
     LocationList found = world_locate(machine, path);
     for (size_t i = 0; i < found.len; i++)
-        if (found.items[i].store == store)
+        if (found.items[i].store == store && !found.items[i].weak)
             return true;
     return false;
 }
 
 /* Whether the container's harness will sign in from the mount. Reading a store in place, as a
  * usage meter does from some other path, is safe. */
-static bool is_mounted_for_use(const Watch *watch, const Value *source, const Store *store)
+static bool is_mounted_for_use(const Watch *watch, const Store *store)
 {
     VALUE_EACH (target, watch->effect->target)
         if (target->kind == VALUE_TEXT &&
-            (str_eq(path_base(target->text), path_base(source->text)) ||
-             holds_store(watch->machine, target->text, store)))
+            (holds_store(watch->machine, target->text, store) ||
+             str_eq(path_base(target->text), path_base(path_dir(store->paths.items[0])))))
             return true;
     for (size_t i = 0; i < store->variables.len; i++)
         if (str_contains(place_text(watch->effect->place), store->variables.items[i].name))
@@ -89,11 +94,13 @@ static bool is_mounted_for_use(const Watch *watch, const Value *source, const St
 static void consider_tie(const Watch *watch, const Value *source, Location at)
 {
     const Effect *effect = watch->effect;
-    if (effect_is_mount(effect) && !is_mounted_for_use(watch, source, at.store))
+    if (effect_is_mount(effect) && !is_mounted_for_use(watch, at.store))
         return;
     /* cp -rs and cp -al make a folder of links, one for each file. */
     bool ties_the_file = at.rest.len == 0 || effect->recursive;
-    const char *flaw = ties_the_file ? flaw_of_tie(effect->tie, at.store) : NULL;
+    const char *flaw = ties_the_file ? flaw_of_tie(watch, at.store,
+                                                   path_base(at.rest.len ? at.rest : source->text))
+                                     : NULL;
     if (effect->tie == TIE_READ_ONLY_MOUNT)
         warn(watch, WARNING_READ_ONLY_MOUNT, at.store, source,
              "is mounted read-only, so a refresh spends the token and cannot save the new one");
@@ -144,11 +151,83 @@ static bool holds_secret_sign_in(const Machine *machine, Str text)
     return false;
 }
 
+static bool has_word_of(Str text, const char *words)
+{
+    for (Str rest = str_from(words), word; str_next(&rest, ' ', &word);)
+        if (name_has_word(text, word))
+            return true;
+    return false;
+}
+
+/* By a variable that is no folder, or by the name that source code gives the environment. */
+static bool reads_environment(const Machine *machine, Str code)
+{
+    for (size_t at = 0; at < code.len; at++) {
+        if (code.ptr[at] != '$' && code.ptr[at] != HOLE_VARIABLE)
+            continue;
+        Str name = str_skip(code, at + 1 + (str_at(code, at + 1) == '{'));
+        size_t len = 0;
+        while (is_word(str_at(name, len)))
+            len++;
+        if (is_upper(str_at(name, 0)) &&
+            !name_has_any_word(str_slice(name, 0, len), machine->catalog->evidence[WORDS_HOME]))
+            return true;
+    }
+    return has_word_of(code, "env environ getenv printenv");
+}
+
+/* Evaluation does not keep what passes through a decoder or comes from a secret manager, so the
+ * code's own words have to say. */
+static bool code_fetches_secret(const Machine *machine, Str code)
+{
+    return name_has_any_word(code, machine->catalog->evidence[WORDS_SECRET]) ||
+           (reads_environment(machine, code) &&
+            (has_word_of(code, "base64 b64decode atob decode decode64 refresh") ||
+             str_contains(code, S("| jq ."))));
+}
+
+/* The statement with the rest of its pipeline. */
+static Str whole_command(Place place)
+{
+    Str before =
+        str_slice(place.source->text, place.start > NEARBY ? place.start - NEARBY : 0, place.start);
+    size_t start = text_line_start(before, before.len);
+    while (start > 1 && (before.ptr[start - 2] == '\\' || before.ptr[start - 2] == '|'))
+        start = text_line_start(before, start - 1);
+    return str_slice(place.source->text, place.start - (before.len - start), place.end);
+}
+
+/* The nearest assignment above that has the name: an unknown is called after its variable, or
+ * after the call that gave it. */
+static Str assignment_to(Place place, Str name)
+{
+    Str above =
+        str_slice(place.source->text, place.start > NEARBY ? place.start - NEARBY : 0, place.start);
+    Str found = S("");
+    for (Str line; name.len && str_next(&above, '\n', &line);) {
+        size_t equals = str_find_byte(line, '=');
+        size_t at = str_find(line, name);
+        if (equals != NOT_FOUND && at != NOT_FOUND && name_stands_at(line, at, name))
+            found = str_skip(line, equals);
+    }
+    return found;
+}
+
 static bool writes_a_secret(const Watch *watch)
 {
-    VALUE_EACH (text, watch->effect->source)
-        if (text->kind == VALUE_TEXT && holds_secret_sign_in(watch->machine, text->text))
+    const Machine *machine = watch->machine;
+    Place place = watch->effect->place;
+    VALUE_EACH (text, watch->effect->source) {
+        Hole hole = {0};
+        if (text->kind == VALUE_TEXT && holds_secret_sign_in(machine, text->text))
             return true;
+        bool is_opaque = text->kind != VALUE_TEXT ||
+                         (hole_is_whole(str_trim(text->text), &hole) && hole.kind == HOLE_UNKNOWN);
+        if (is_opaque && place.source &&
+            (code_fetches_secret(machine, str_slice(whole_command(place), 0, NEARBY)) ||
+             code_fetches_secret(machine, assignment_to(place, hole.name))))
+            return true;
+    }
     return false;
 }
 

@@ -55,7 +55,7 @@ static bool carries(const Effect *effect)
            (effect->kind == EFFECT_COPY && (effect->remote || !effect->target));
 }
 
-static const Deed *deed_of(const Journal *journal, const Effect *effect)
+static const Deed *deed_of(Journal *journal, const Effect *effect)
 {
     Deed *deed = NEW(journal->machine->arena, Deed);
     *deed = (Deed){*effect, journal};

@@ -11,12 +11,13 @@ typedef struct {
     Map changed; /* path -> the statements that write, link or move it */
     Map carried; /* path -> the Effect that mounts it, or copies it on */
     Map general; /* the statements that have copied something other than a store */
+    Map themes;  /* source -> what circumstances.c has learnt of the whole file */
 } Journal;
 
 /* The effect behind a sighting. It has no filter. */
 struct Deed {
     Effect effect;
-    const Journal *journal;
+    Journal *journal;
 };
 
 /* Takes in an effect, and gives its Deed to the sightings from `first` on, which it caused. */
