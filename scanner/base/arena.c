@@ -40,18 +40,36 @@ static void use_block(Arena *arena, ArenaBlock *block)
     ASAN_POISON_MEMORY_REGION(block->bytes, block->size);
 }
 
-static void add_block(Arena *arena, size_t needed)
+static void add_block(Arena *arena, size_t size)
 {
-    size_t size = FIRST_BLOCK;
-    if (arena->blocks)
-        size = arena->blocks->size < LARGEST_STEP ? 2 * arena->blocks->size : LARGEST_STEP;
-    if (size < needed)
-        size = needed;
     ArenaBlock *block = malloc(sizeof *block + size);
     if (!block)
         die("out of memory");
     *block = (ArenaBlock){.older = arena->blocks, .size = size};
     use_block(arena, block);
+}
+
+static size_t next_block_size(const Arena *arena, size_t needed)
+{
+    size_t size = FIRST_BLOCK;
+    if (arena->blocks)
+        size = arena->blocks->size < LARGEST_STEP ? 2 * arena->blocks->size : LARGEST_STEP;
+    return size < needed ? needed : size;
+}
+
+Arena arena_sized(size_t size)
+{
+    Arena arena = {0};
+    add_block(&arena, size + GUARD + ALIGNMENT);
+    return arena;
+}
+
+size_t arena_footprint(const Arena *arena)
+{
+    size_t size = 0;
+    for (const ArenaBlock *block = arena->blocks; block; block = block->older)
+        size += block->size;
+    return size;
 }
 
 char *arena_bytes(Arena *arena, size_t size)
@@ -60,7 +78,7 @@ char *arena_bytes(Arena *arena, size_t size)
         die("out of memory");
     size_t taken = (size + GUARD + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (!arena->next || taken > (size_t)(arena->end - arena->next))
-        add_block(arena, taken);
+        add_block(arena, next_block_size(arena, taken));
     char *bytes = arena->next;
     arena->next += taken;
     ASAN_UNPOISON_MEMORY_REGION(bytes, size);

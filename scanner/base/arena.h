@@ -18,6 +18,12 @@ void *arena_alloc(Arena *arena, size_t count, size_t size) __attribute__((return
 /* The same, but not zeroed. */
 char *arena_bytes(Arena *arena, size_t size) __attribute__((returns_nonnull));
 
+/* For an arena that is expected to hold about `size` bytes, and of which many are kept. */
+Arena arena_sized(size_t size);
+
+/* The bytes of all its blocks. */
+size_t arena_footprint(const Arena *arena);
+
 /* Frees everything allocated, keeping one block for the next use. */
 void arena_reset(Arena *arena);
 void arena_release(Arena *arena);

@@ -32,7 +32,7 @@
 #define LIMIT_STEPS_PER_BYTE ((size_t)16)
 #define LIMIT_STEPS_PER_FILE ((size_t)16000000) /* which bounds its memory too */
 #define LIMIT_STEPS_PER_ENTRY ((size_t)40000)   /* then its calls make do with summaries */
-#define LIMIT_IMPORTED_FILE (2 * MIB) /* a larger one is a bundle, and lends no names to others */
+#define LIMIT_IMPORTED_FILE (2 * MIB) /* a larger one is a bundle: only its leads are used */
 #define LIMIT_CALL_DEPTH 48           /* calls followed inside one another */
 #define LIMIT_RUN_DEPTH 12            /* texts run by texts: bash -c inside execSync inside ... */
 #define LIMIT_ALTERNATIVES 24         /* of one value; the least relevant give way */
@@ -47,6 +47,13 @@
     32 /* calls and fields followed back, to see where an unknown came from */
 #define LIMIT_TRACE_STEPS 16
 #define LIMIT_TRACE_VISITS 256 /* steps of a trace that are walked to place and show a finding */
+
+/* Names across files. Past the first two, what leads to a store is reported as lost. */
+#define LIMIT_LINK_ROUNDS 24        /* files that a store's name passes through */
+#define LIMIT_MODULES 512           /* other files in one evaluation */
+#define LIMIT_MEMBER_CHAIN 8        /* parts of a foreign name: a.b.c has three */
+#define LIMIT_NAMESAKES 4           /* definitions that are tried for a name which is no lead */
+#define LIMIT_KEPT_TREES (32 * MIB) /* parsed files that are kept for later use */
 
 /* How source code is followed. What is plain, having nothing to do with a store, is cut sooner. */
 #define LIMIT_EVALUATION_DEPTH 1500 /* of expressions and calls together */

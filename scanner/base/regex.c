@@ -35,13 +35,24 @@ Regex *regex_compile(Arena *arena, Str pattern, Error *error)
         fail(error, "bad pattern \"%.*s\": %s", STR_ARG(pattern), (const char *)message);
         return NULL;
     }
-    Regex *regex = NEW(arena, Regex);
-    regex->code = code;
-    regex->data = pcre2_match_data_create(REGEX_GROUPS, memory);
-    regex->limits = pcre2_match_context_create(memory);
-    pcre2_set_match_limit(regex->limits, BACKTRACK_LIMIT);
-    pcre2_set_heap_limit(regex->limits, HEAP_LIMIT_KIB);
-    return regex;
+    return regex_share(arena, &(Regex){.code = code});
+}
+
+void regex_accelerate(Regex *regex)
+{
+    pcre2_jit_compile(regex->code, PCRE2_JIT_COMPLETE);
+}
+
+Regex *regex_share(Arena *arena, const Regex *regex)
+{
+    pcre2_general_context *memory = pcre2_general_context_create(allocate, keep, arena);
+    Regex *shared = NEW(arena, Regex);
+    shared->code = regex->code;
+    shared->data = pcre2_match_data_create(REGEX_GROUPS, memory);
+    shared->limits = pcre2_match_context_create(memory);
+    pcre2_set_match_limit(shared->limits, BACKTRACK_LIMIT);
+    pcre2_set_heap_limit(shared->limits, HEAP_LIMIT_KIB);
+    return shared;
 }
 
 RegexResult regex_search(Regex *regex, Str subject, size_t start, RegexMatch *match)

@@ -18,6 +18,13 @@ typedef enum { REGEX_NO_MATCH, REGEX_MATCH, REGEX_GAVE_UP } RegexResult;
 /* NULL if the pattern is malformed. A Regex serves one thread. */
 Regex *regex_compile(Arena *arena, Str pattern, Error *error);
 
+/* Compiles a pattern further, to machine code where that can be done. That code is never freed, so
+ * this is for the few patterns that last as long as the program. */
+void regex_accelerate(Regex *regex);
+
+/* The same pattern, for another thread. */
+Regex *regex_share(Arena *arena, const Regex *regex);
+
 /* The first match at or after `start`; `match` is optional. Backtracking is bounded. */
 RegexResult regex_search(Regex *regex, Str subject, size_t start, RegexMatch *match);
 

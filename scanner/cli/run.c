@@ -20,19 +20,19 @@ static void read_disk(const Tally *tally, const Target *target, Scan *scan)
 {
     StrList folders = {0};
     StrList files = {0};
+    size_t levels = target->kind == ROOT_FOLDER ? LEVELS_OUTSIDE_A_PROJECT : 0;
     for (size_t i = 0; i < target->operands.len; i++) {
         const Operand *operand = &target->operands.items[i];
         if (patterns_drop(&scan->excludes, operand->path, operand->kind == OPERAND_FOLDER))
             scan_pass_over(scan, operand->path, "excluded");
         else if (operand->kind == OPERAND_STDIN)
-            tree_scan_stdin(scan, operand->path, tally->request->stdin_name != NULL);
+            tree_scan_stdin(scan, operand->path, tally->request->stdin_name != NULL, levels);
         else if (operand->kind == OPERAND_FOLDER)
             VEC_PUSH(tally->arena, &folders, operand->path);
         else
             VEC_PUSH(tally->arena, &files, operand->path);
     }
-    tree_scan_folders(scan, folders);
-    tree_scan_files(scan, files, target->kind == ROOT_FOLDER ? LEVELS_OUTSIDE_A_PROJECT : 0);
+    tree_scan(scan, folders, files, levels);
 }
 
 static void read_git(const Tally *tally, const Target *target, const Change *change, Scan *scan)

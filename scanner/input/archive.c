@@ -43,7 +43,7 @@ static void analyse_bundle(Unpacker *unpacker, Str archive, unsigned depth)
     ArchiveScan *whole = (ArchiveScan *)unpacker;
     Arena arena = {0};
     Results found = {0};
-    bundle_analyse(&whole->bundles[depth - 1], &arena, whole->scan->catalog, whole->jobs, &found);
+    bundle_analyse(&whole->bundles[depth - 1], &arena, whole->scan, whole->jobs, &found);
     prefix_findings(&arena, archive, found.findings);
     prefix_findings(&arena, archive, found.warnings);
     for (size_t i = 0; i < found.notices.len; i++)

@@ -31,14 +31,13 @@ static bool read_bundle(Snapshot *snapshot, Arena *arena, Str path, Str *text, E
     return kept || fail(error, "no such file");
 }
 
-void bundle_analyse(Bundle *bundle, Arena *arena, const Catalog *catalog, size_t jobs,
-                    Results *results)
+void bundle_analyse(Bundle *bundle, Arena *arena, const Scan *scan, size_t jobs, Results *results)
 {
     bundle->snapshot = (Snapshot){list_bundle, read_bundle};
     str_list_sort(&bundle->wanted);
-    if (bundle->wanted.len)
-        project_analyse(arena, catalog, &bundle->snapshot, EXTENT_WHOLE, bundle->wanted, jobs,
-                        results);
+    ProjectPlan plan = scan_plan(scan, &bundle->snapshot, EXTENT_WHOLE, bundle->wanted);
+    plan.jobs = jobs;
+    project_analyse(arena, &plan, results);
     bundle_release(bundle);
 }
 

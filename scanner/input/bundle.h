@@ -3,7 +3,7 @@
 #define TAMA_INPUT_BUNDLE_H
 
 #include "scanner/base/map.h"
-#include "scanner/link/project.h"
+#include "scanner/input/scan.h"
 
 typedef struct {
     Snapshot snapshot;
@@ -17,8 +17,7 @@ typedef struct {
 void bundle_add(Bundle *bundle, Str path, Str text, bool wanted);
 
 /* Adds what the files hold to `results`, in `arena`, and empties the bundle. */
-void bundle_analyse(Bundle *bundle, Arena *arena, const Catalog *catalog, size_t jobs,
-                    Results *results);
+void bundle_analyse(Bundle *bundle, Arena *arena, const Scan *scan, size_t jobs, Results *results);
 
 void bundle_release(Bundle *bundle);
 

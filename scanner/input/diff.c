@@ -224,9 +224,8 @@ bool diff_scan(Scan *scan, const Change *change, Error *error)
     select_changed(&version, change->files);
     scan_in_pieces(scan->options.jobs, version.changed.len, BLOBS_AT_ONCE, read_changed, &version);
     str_list_sort(&version.selected);
-    if (version.selected.len)
-        project_analyse(scan->arena, scan->catalog, &version.snapshot, EXTENT_SELECTED,
-                        version.selected, scan->options.jobs, &scan->results);
+    ProjectPlan plan = scan_plan(scan, &version.snapshot, EXTENT_CHANGED, version.selected);
+    project_analyse(scan->arena, &plan, &scan->results);
     bundle_release(&version.kept);
     arena_release(&version.arena);
     return !version.error.text[0] || fail(error, "%s", version.error.text);

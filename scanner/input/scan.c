@@ -86,9 +86,20 @@ bool scan_covers(const Scan *scan, Str path)
     return paths_hold(&scan->covered, path, NULL);
 }
 
+ProjectPlan scan_plan(const Scan *scan, Snapshot *snapshot, Extent extent, StrList paths)
+{
+    return (ProjectPlan){.catalog = scan->catalog,
+                         .names = scan->options.unfiltered ? NULL : scan->prefilter,
+                         .snapshot = snapshot,
+                         .extent = extent,
+                         .paths = paths,
+                         .jobs = scan->options.jobs};
+}
+
 void scan_count(Scan *scan, Str path)
 {
-    if (!scan_shard_has(scan, path))
+    atomic_bool *counted = map_get(&scan->named, path);
+    if ((counted && atomic_exchange(counted, true)) || !scan_shard_has(scan, path))
         return;
     size_t files = atomic_fetch_add_explicit(&scan->files, 1, memory_order_relaxed) + 1;
     if (files % FILES_PER_PROGRESS == 0 && scan->options.progress)

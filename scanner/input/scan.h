@@ -13,8 +13,7 @@
 #include "scanner/input/live.h"
 #include "scanner/input/patterns.h"
 #include "scanner/input/signin.h"
-#include "scanner/rule/finding.h"
-#include "scanner/rule/prefilter.h"
+#include "scanner/link/project.h"
 
 typedef struct {
     size_t jobs;
@@ -35,6 +34,7 @@ typedef struct {
     LiveStores live;
     Patterns excludes;
     Map selection; /* in git: from a file or folder to an atomic_bool, true once it is met */
+    Map named;     /* on disk: the same for the files that were named, true once one is counted */
 
     pthread_mutex_t lock; /* over the next four, while threads run */
     Arena *arena;
@@ -72,6 +72,9 @@ bool scan_selects(const Scan *scan, Str path);
  * them; once an input has failed, that is sure of none. */
 void scan_finish(Scan *scan);
 bool scan_covers(const Scan *scan, Str path);
+
+/* What the engine is to do with `paths`. */
+ProjectPlan scan_plan(const Scan *scan, Snapshot *snapshot, Extent extent, StrList paths);
 
 /* These four may be called from any thread. They copy what they keep. */
 void scan_count(Scan *scan, Str path);

@@ -8,7 +8,6 @@
 #include "scanner/base/limits.h"
 #include "scanner/base/path.h"
 #include "scanner/input/archive.h"
-#include "scanner/input/bundle.h"
 #include "scanner/input/held.h"
 #include "scanner/input/sift.h"
 #include "scanner/input/walk.h"
@@ -34,6 +33,7 @@ typedef struct {
     Scan *scan;
     StrList folders;
     size_t levels;
+    Str piped_path, piped_text; /* standard input, which stands in for the file that it names */
 } Tree;
 
 static Sifted sift_at(const Scan *scan, const WalkFile *file, int flags, Buf *window, Error *error)
@@ -157,19 +157,29 @@ static bool read_text(const Scan *scan, Arena *arena, Str path, Str *text, Error
 /* The engine passes over a file that it wanted only for its names, but those may make a copy. */
 static bool read_tree(Snapshot *snapshot, Arena *arena, Str path, Str *text, Error *error)
 {
-    Scan *scan = ((Tree *)snapshot)->scan;
-    bool ok = read_text(scan, arena, path, text, error);
+    const Tree *tree = (const Tree *)snapshot;
+    if (tree->piped_text.ptr && str_eq(path, tree->piped_path)) {
+        *text = tree->piped_text;
+        return true;
+    }
+    bool ok = read_text(tree->scan, arena, path, text, error);
     if (!ok)
-        scan_notice(scan, NOTICE_ERROR, path, error->text);
+        scan_notice(tree->scan, NOTICE_ERROR, path, error->text);
     return ok;
 }
 
-static void analyse(Scan *scan, Extent extent, StrList paths, StrList folders, size_t levels)
+static void analyse(Tree tree, Extent extent, StrList paths)
 {
-    Tree tree = {{list_tree, read_tree}, scan, folders, levels};
-    if (paths.len)
-        project_analyse(scan->arena, scan->catalog, &tree.snapshot, extent, paths,
-                        scan->options.jobs, &scan->results);
+    tree.snapshot = (Snapshot){list_tree, read_tree};
+    ProjectPlan plan = scan_plan(tree.scan, &tree.snapshot, extent, paths);
+    project_analyse(tree.scan->arena, &plan, &tree.scan->results);
+}
+
+static StrList only(Arena *arena, Str path)
+{
+    StrList paths = {0};
+    VEC_PUSH(arena, &paths, path);
+    return paths;
 }
 
 typedef struct {
@@ -209,7 +219,7 @@ static void scan_archives(Scan *scan, StrList paths)
     scan_in_pieces(scan->options.jobs, paths.len, 1, scan_archive, &archives);
 }
 
-void tree_scan_folders(Scan *scan, StrList folders)
+static void scan_folders(Scan *scan, StrList folders)
 {
     if (folders.len == 0)
         return;
@@ -217,12 +227,13 @@ void tree_scan_folders(Scan *scan, StrList folders)
         scan_cover(scan, folders.items[i]);
     StrList archives = {0};
     WalkPlan plan = {.folders = folders, .visit = gather_wanted};
-    analyse(scan, EXTENT_WHOLE, gather(scan->arena, scan, plan, &archives), folders, 0);
+    analyse((Tree){.scan = scan, .folders = folders}, EXTENT_WHOLE,
+            gather(scan->arena, scan, plan, &archives));
     scan_archives(scan, archives);
 }
 
 /* What is no source may still be an archive, whatever it is called. */
-void tree_scan_files(Scan *scan, StrList files, size_t levels)
+static void scan_files(Scan *scan, StrList files, size_t levels)
 {
     Arena *arena = scan->arena;
     StrList sources = {0};
@@ -253,11 +264,26 @@ void tree_scan_files(Scan *scan, StrList files, size_t levels)
         }
     }
     str_list_sort(&sources);
-    analyse(scan, EXTENT_SELECTED, sources, (StrList){&(Str){"", 0}, 1, 1}, levels);
+    analyse((Tree){.scan = scan, .folders = only(arena, S("")), .levels = levels}, EXTENT_SELECTED,
+            sources);
     scan_archives(scan, archives);
 }
 
-void tree_scan_stdin(Scan *scan, Str path, bool named)
+/* A named file is read with its imports, unless a walk of the whole project has done as much. */
+void tree_scan(Scan *scan, StrList folders, StrList files, size_t levels)
+{
+    atomic_bool *counted = NEW_ARRAY(scan->arena, atomic_bool, files.len);
+    for (size_t i = 0; i < files.len; i++)
+        map_put(scan->arena, &scan->named, files.items[i], &counted[i]);
+    scan_folders(scan, folders);
+    StrList left = {0};
+    for (size_t i = 0; i < files.len; i++)
+        if (!counted[i] || !str_list_has(folders, S("")))
+            VEC_PUSH(scan->arena, &left, files.items[i]);
+    scan_files(scan, left, levels);
+}
+
+void tree_scan_stdin(Scan *scan, Str path, bool named, size_t levels)
 {
     FileKind kind = file_kind(path);
     Stream stream = stream_of_file(STDIN_FILENO);
@@ -265,10 +291,13 @@ void tree_scan_stdin(Scan *scan, Str path, bool named)
     Error error;
     Sifted sifted = kind == KIND_ARCHIVE ? SIFT_OTHER
                                          : sift_keeping(scan, path, kind, &stream, &window, &error);
-    if (sift_wants(record(scan, path, sifted, &error))) {
-        Bundle bundle = {0};
-        bundle_add(&bundle, path, buf_str(&window), true);
-        bundle_analyse(&bundle, scan->arena, scan->catalog, 1, &scan->results);
+    record(scan, path, sifted, &error);
+    /* With a name, even a text that names no store may import one. */
+    if (sift_wants(sifted) || (named && sifted == SIFT_CLEAN)) {
+        Tree tree = {
+            .scan = scan, .levels = levels, .piped_path = path, .piped_text = buf_str(&window)};
+        tree.folders = named ? only(scan->arena, S("")) : (StrList){0};
+        analyse(tree, EXTENT_SELECTED, only(scan->arena, path));
     }
     ArchiveInput input = {buf_str(&window), STDIN_FILENO};
     if (sifted != SIFT_OTHER ||

@@ -4,29 +4,26 @@
 
 #include "scanner/base/limits.h"
 #include "scanner/base/path.h"
-#include "scanner/link/definitions.h"
-
-typedef struct {
-    Arena arena;
-    const Source *source;
-    const Tree *tree;
-} Loaded;
+#include "scanner/link/outline.h"
+#include "scanner/source/syntax/dialect.h"
 
 typedef struct {
     StrList paths;
-    Map by_stem;     /* of StrList; a package's files are also under their folder's name */
-    Map definitions; /* name -> StrList of paths */
-    bool has_stems, has_definitions;
+    Map by_word; /* of StrList */
+    bool has_words;
+
+    /* Every thread that needs the definitions helps to gather them, a file at a time. */
+    Map definitions; /* name -> StrList */
+    size_t begun, surveyed;
 } Family;
 
 struct Index {
     Snapshot *snapshot;
     pthread_mutex_t lock; /* on all below; what has been built never changes */
+    pthread_cond_t surveyed;
     Arena arena;
     bool is_listed;
-    StrList paths;
     Family families[LANGUAGE_COUNT];
-    Map loaded; /* path -> Loaded */
 };
 
 Language family_of(Language language)
@@ -36,6 +33,17 @@ Language family_of(Language language)
     return dialect_of(language) ? language : LANGUAGE_SHELL;
 }
 
+Str module_word(Language family, Str path)
+{
+    Str stem = path_stem(path);
+    if (family != LANGUAGE_GO &&
+        (family == LANGUAGE_SHELL || !str_in(stem, "index mod lib __init__")))
+        return stem;
+    Str folder = path_dir(path);
+    bool is_package = family != LANGUAGE_GO && str_is(path_base(folder), "src");
+    return path_base(is_package ? path_dir(folder) : folder);
+}
+
 Index *index_new(Snapshot *snapshot)
 {
     Arena arena = {0};
@@ -43,27 +51,35 @@ Index *index_new(Snapshot *snapshot)
     index->arena = arena;
     index->snapshot = snapshot;
     pthread_mutex_init(&index->lock, NULL);
+    pthread_cond_init(&index->surveyed, NULL);
     return index;
 }
 
 void index_free(Index *index)
 {
-    for (size_t i = 0; i < index->loaded.entries.len; i++)
-        arena_release(&((Loaded *)index->loaded.entries.items[i].value)->arena);
+    pthread_cond_destroy(&index->surveyed);
     pthread_mutex_destroy(&index->lock);
     Arena arena = index->arena;
     arena_release(&arena);
 }
 
+/* Keeps the paths under a key sorted. They come nearly in order. */
 static void file_under(Index *index, Map *map, Str key, Str path)
 {
     StrList *paths = map_get(map, key);
     if (!paths) {
         paths = NEW(&index->arena, StrList);
+        *paths = (StrList){NEW(&index->arena, Str), 0, 1};
         map_put(&index->arena, map, str_copy(&index->arena, key), paths);
     }
-    if (paths->len == 0 || paths->items[paths->len - 1].ptr != path.ptr)
-        VEC_PUSH(&index->arena, paths, path);
+    size_t at = paths->len;
+    while (at && str_compare(paths->items[at - 1], path) > 0)
+        at--;
+    if (at && paths->items[at - 1].ptr == path.ptr)
+        return;
+    VEC_PUSH(&index->arena, paths, path);
+    memmove(paths->items + at + 1, paths->items + at, (paths->len - 1 - at) * sizeof(Str));
+    paths->items[at] = path;
 }
 
 static StrList filed_under(const Map *map, Str key)
@@ -72,149 +88,73 @@ static StrList filed_under(const Map *map, Str key)
     return paths ? *paths : (StrList){0};
 }
 
-static bool stands_for_folder(Language family, Str path)
+/* Returns with the lock held. */
+static Family *lock_family(Index *index, Language language)
 {
-    return family == LANGUAGE_GO || str_in(path_stem(path), "index mod lib __init__");
-}
-
-static void list_files(Index *index)
-{
-    StrList paths = index->snapshot->list(index->snapshot, &index->arena);
-    str_list_sort(&paths);
-    index->paths = paths;
-    for (size_t i = 0; i < paths.len; i++) {
-        Family *family = &index->families[family_of(language_of_name(paths.items[i]))];
-        VEC_PUSH(&index->arena, &family->paths, paths.items[i]);
-    }
-}
-
-static void list_stems(Index *index, Language language, Family *family)
-{
-    for (size_t i = 0; i < family->paths.len; i++) {
-        Str path = family->paths.items[i];
-        if (stands_for_folder(language, path))
-            file_under(index, &family->by_stem, path_base(path_dir(path)), path);
-        if (language != LANGUAGE_GO)
-            file_under(index, &family->by_stem, path_stem(path), path);
-    }
-}
-
-static void list_definitions(Index *index, Family *family)
-{
-    Arena scratch = {0};
-    for (size_t i = 0; i < family->paths.len; i++) {
-        Str path = family->paths.items[i];
-        Str text;
-        Error ignored; /* a file that matters is reported when it is read for its own sake */
-        if (index->snapshot->read(index->snapshot, &scratch, path, &text, &ignored) &&
-            text.len <= LIMIT_IMPORTED_FILE) {
-            StrList names = definitions_in(&scratch, language_of_name(path), str_without_bom(text));
-            for (size_t j = 0; j < names.len; j++)
-                file_under(index, &family->definitions, names.items[j], path);
-        }
-        arena_reset(&scratch);
-    }
-    arena_release(&scratch);
-}
-
-typedef enum { NEED_PATHS, NEED_STEMS, NEED_DEFINITIONS } Need;
-
-static const Family *family_with(Index *index, Language language, Need need)
-{
-    Family *family = &index->families[language];
     pthread_mutex_lock(&index->lock);
-    if (!index->is_listed)
-        list_files(index);
-    if (need == NEED_STEMS && !family->has_stems)
-        list_stems(index, language, family);
-    if (need == NEED_DEFINITIONS && !family->has_definitions)
-        list_definitions(index, family);
-    index->is_listed = true;
-    family->has_stems |= need == NEED_STEMS;
-    family->has_definitions |= need == NEED_DEFINITIONS;
-    pthread_mutex_unlock(&index->lock);
-    return family;
-}
-
-StrList index_paths(Index *index)
-{
-    family_with(index, LANGUAGE_NONE, NEED_PATHS);
-    return index->paths;
+    if (!index->is_listed) {
+        StrList paths = index->snapshot->list(index->snapshot, &index->arena);
+        str_list_sort(&paths);
+        for (size_t i = 0; i < paths.len; i++) {
+            Family *family = &index->families[family_of(language_of_name(paths.items[i]))];
+            VEC_PUSH(&index->arena, &family->paths, paths.items[i]);
+        }
+        index->is_listed = true;
+    }
+    return &index->families[language];
 }
 
 StrList index_family(Index *index, Language family)
 {
-    return family_with(index, family, NEED_PATHS)->paths;
-}
-
-static const Loaded *already_loaded(Index *index, Str path)
-{
-    pthread_mutex_lock(&index->lock);
-    const Loaded *loaded = map_get(&index->loaded, path);
+    StrList paths = lock_family(index, family)->paths;
     pthread_mutex_unlock(&index->lock);
-    return loaded;
+    return paths;
 }
 
-static Loaded read_and_parse(Snapshot *snapshot, Str path)
+StrList index_named(Index *index, Language language, Str word)
 {
-    Loaded loaded = {0};
-    Str text;
-    Error ignored;
-    if (!snapshot->read(snapshot, &loaded.arena, path, &text, &ignored) || text.len > LIMIT_FILE)
-        return loaded;
-    Language language = language_of_file(path, text);
-    loaded.source = source_of_file(&loaded.arena, str_copy(&loaded.arena, path), text,
-                                   language == LANGUAGE_NONE ? LANGUAGE_SHELL : language);
-    Arena scratch = {0};
-    loaded.tree = dialect_of(language) && text.len <= LIMIT_IMPORTED_FILE
-                      ? tree_parse(&loaded.arena, &scratch, loaded.source)
-                      : NULL;
-    arena_release(&scratch);
-    return loaded;
-}
-
-/* Parsing is done outside the lock. If two threads both do it, the second's is thrown away. */
-static const Loaded *load(Index *index, Str path)
-{
-    const Loaded *known = already_loaded(index, path);
-    if (known)
-        return known;
-    Loaded fresh = read_and_parse(index->snapshot, path);
-    pthread_mutex_lock(&index->lock);
-    void **slot = map_slot(&index->arena, &index->loaded, str_copy(&index->arena, path));
-    if (*slot) {
-        arena_release(&fresh.arena);
-    } else {
-        *slot = NEW(&index->arena, Loaded);
-        *(Loaded *)*slot = fresh;
+    Family *family = lock_family(index, language);
+    for (size_t i = 0; !family->has_words && i < family->paths.len; i++) {
+        Str path = family->paths.items[i];
+        file_under(index, &family->by_word, module_word(language, path), path);
+        if (language == LANGUAGE_GO)
+            continue;
+        file_under(index, &family->by_word, path_stem(path), path);
+        if (!str_eq(module_word(language, path), path_stem(path)))
+            file_under(index, &family->by_word, path_base(path_dir(path)), path);
     }
-    known = *slot;
+    family->has_words = true;
     pthread_mutex_unlock(&index->lock);
-    return known;
+    return filed_under(&family->by_word, word);
 }
 
-const Source *index_source(Index *index, Str path)
+static StrList definitions_of(Snapshot *snapshot, Arena *arena, Language family, Str path)
 {
-    return load(index, path)->source;
+    Str text;
+    Error ignored; /* a file that matters is reported when it is read for its own sake */
+    if (!snapshot->read(snapshot, arena, path, &text, &ignored) || text.len > LIMIT_IMPORTED_FILE)
+        return (StrList){0};
+    return outline_definitions(arena, family, text);
 }
 
-const Tree *index_parsed(Index *index, Str path)
+StrList index_defining(Index *index, Language language, Str name)
 {
-    const Loaded *loaded = already_loaded(index, path);
-    return loaded ? loaded->tree : NULL;
-}
-
-const Tree *index_tree(Index *index, Str path)
-{
-    return load(index, path)->tree;
-}
-
-StrList index_named(Index *index, Language family, Str stem)
-{
-    return filed_under(&family_with(index, family, NEED_STEMS)->by_stem, stem);
-}
-
-StrList index_defining(Index *index, Language family, Str name)
-{
-    return filed_under(&family_with(index, family, NEED_DEFINITIONS)->definitions, name);
+    Arena scratch = {0};
+    Family *family = lock_family(index, language);
+    while (family->begun < family->paths.len) {
+        Str path = family->paths.items[family->begun++];
+        pthread_mutex_unlock(&index->lock);
+        arena_reset(&scratch);
+        StrList names = definitions_of(index->snapshot, &scratch, language, path);
+        pthread_mutex_lock(&index->lock);
+        for (size_t i = 0; i < names.len; i++)
+            file_under(index, &family->definitions, names.items[i], path);
+        if (++family->surveyed == family->paths.len)
+            pthread_cond_broadcast(&index->surveyed);
+    }
+    while (family->surveyed < family->paths.len)
+        pthread_cond_wait(&index->surveyed, &index->lock);
+    pthread_mutex_unlock(&index->lock);
+    arena_release(&scratch);
+    return filed_under(&family->definitions, name);
 }

@@ -1,122 +1,194 @@
 #include "scanner/link/leads.h"
 
 #include "scanner/base/path.h"
-#include "scanner/model/locate.h"
-#include "scanner/rule/trace.h"
+#include "scanner/link/outline.h"
+#include "scanner/model/evidence.h"
+#include "scanner/rule/mention.h"
 
-enum { SHORTEST_KEY = 3, SHORTEST_METHOD = 7 };
+typedef struct {
+    Str file;
+    Lead lead;
+} Offer;
 
-void leads_learn(Arena *arena, Leads *leads, Str file, OfferList offers)
+typedef VEC(Offer) OfferList;
+
+/* The word that any file which uses the lead must hold. */
+static Str word_for(const Leads *leads, Str file, Lead lead)
 {
-    Str *offerer = NEW(arena, Str);
-    *offerer = file;
-    for (size_t i = 0; i < offers.len; i++) {
-        Offer offer = offers.items[i];
-        Str member = str_skip(offer.name, offer.value ? str_find_byte(offer.name, '.') + 1 : 0);
-        bool is_new = !map_get(&leads->names, member);
-        if (is_new)
-            map_put(arena, &leads->names, member, offerer);
-        if (offer.value) {
-            void **slot = map_slot(arena, &leads->fields, offer.name);
-            is_new = !*slot;
-            *slot = (void *)value_union(arena, *slot, offer.value);
-        }
-        if (offer.key.len >= SHORTEST_KEY && (map_add(arena, &leads->keys, offer.key) || is_new))
-            map_add(arena, &leads->new_keys, offer.key);
+    if (lead.kind == LEAD_FIELD && lead.owner.len)
+        return lead.owner;
+    bool is_nameless = lead.kind == LEAD_NAME && str_is(lead.name, "default");
+    return is_nameless ? module_word(leads->family, file) : lead.name;
+}
+
+static bool learn_field(Leads *leads, Lead lead)
+{
+    Str key = lead.owner.len
+                  ? str_format(leads->arena, "%.*s.%.*s", STR_ARG(lead.owner), STR_ARG(lead.name))
+                  : lead.name;
+    void **slot = map_slot(leads->arena, &leads->fields, key);
+    bool is_new = !*slot;
+    *slot = (void *)value_union(leads->arena, *slot, lead.value);
+    return is_new;
+}
+
+static void learn(Leads *leads, Str file, Lead lead)
+{
+    Arena *arena = leads->arena;
+    Str key = str_format(arena, "%.*s %d %.*s.%.*s", STR_ARG(file), lead.kind, STR_ARG(lead.owner),
+                         STR_ARG(lead.name));
+    if (!map_add(arena, &leads->offered, key))
+        return;
+    void **slot = map_slot(arena, &leads->names, lead.name);
+    StrList *implementers = *slot ? *slot : (*slot = NEW(arena, StrList));
+    if (lead.kind == LEAD_MEMBER && !file_is_test(file) && !str_list_has(*implementers, file))
+        VEC_PUSH(arena, implementers, file);
+    if (lead.kind == LEAD_FIELD && !learn_field(leads, lead))
+        return;
+    slot = map_slot(arena, &leads->sought, word_for(leads, file, lead));
+    OfferList *offers = *slot ? *slot : (*slot = NEW(arena, OfferList));
+    VEC_PUSH(arena, offers, (Offer){file, lead});
+}
+
+void leads_learn(Leads *leads, Str file, LeadList offers)
+{
+    for (size_t i = 0; i < offers.len; i++)
+        learn(leads, file, offers.items[i]);
+}
+
+bool leads_begin_search(Leads *leads)
+{
+    StrList words = {0};
+    for (size_t i = 0; i < leads->sought.entries.len; i++)
+        VEC_PUSH(leads->arena, &words, leads->sought.entries.items[i].key);
+    leads->filter = words.len ? prefilter_new(leads->arena, words) : NULL;
+    return words.len > 0;
+}
+
+void leads_end_search(Leads *leads)
+{
+    leads->sought = (Map){0};
+    leads->filter = NULL;
+}
+
+StrList leads_implementers(const Leads *leads, Str name)
+{
+    const StrList *files = map_get(&leads->names, name);
+    if (!files || files->len == 0)
+        return (StrList){0};
+    if (name_is_compound(name))
+        return *files;
+    StrList defining = index_defining(leads->index, leads->family, name);
+    size_t count = 0;
+    for (size_t i = 0; i < defining.len; i++)
+        count += !file_is_test(defining.items[i]);
+    return count <= 2 * files->len ? *files : (StrList){0};
+}
+
+/* ---- Whether a file uses a lead */
+
+typedef struct {
+    const Leads *leads;
+    Arena *arena;
+    Str path, text;
+    StrList imports;
+    bool has_imports;
+} Reader;
+
+/* Unlike a store's names, those in code do not end at an underscore. */
+static bool is_whole_at(Str text, size_t at, Str word)
+{
+    return !is_word(str_at(text, at - 1)) && !is_word(str_at(text, at + word.len));
+}
+
+static bool holds_word(Str text, Str word)
+{
+    for (size_t from = 0, at; (at = str_find(str_skip(text, from), word)) != NOT_FOUND;
+         from += at + 1)
+        if (is_whole_at(text, from + at, word))
+            return true;
+    return false;
+}
+
+static bool imports_word(Reader *reader, Str word)
+{
+    if (!reader->has_imports)
+        reader->imports = outline_imports(reader->arena, reader->leads->family, reader->text);
+    reader->has_imports = true;
+    for (size_t i = 0; i < reader->imports.len; i++)
+        if (holds_word(reader->imports.items[i], word))
+            return true;
+    return false;
+}
+
+static bool is_beside(const Reader *reader, const Offer *offer)
+{
+    return str_eq(path_dir(reader->path), path_dir(offer->file));
+}
+
+static bool can_see(const Reader *reader, const Offer *offer)
+{
+    bool is_test = file_is_test(offer->file);
+    if (reader->leads->family == LANGUAGE_GO &&
+        (!is_upper(str_at(offer->lead.name, 0)) || str_ends(offer->file, S("_test.go"))) &&
+        !is_beside(reader, offer))
+        return false;
+    return !is_test || reader->leads->family == LANGUAGE_SHELL || file_is_test(reader->path);
+}
+
+static bool may_mean_name(Reader *reader, const Offer *offer, Str word)
+{
+    const Dialect *dialect = dialect_of(reader->leads->family);
+    if (!str_eq(word, offer->lead.name))
+        return imports_word(reader, word);
+    if (!dialect || name_is_compound(word) || str_is(path_base(offer->file), "conftest.py"))
+        return true;
+    Str module = module_word(reader->leads->family, offer->file);
+    if (dialect->folder_is_module)
+        return is_beside(reader, offer) || imports_word(reader, module);
+    return dialect->shares_names || imports_word(reader, module) || imports_word(reader, word);
+}
+
+static bool may_mean(Reader *reader, const Offer *offer, Str word, bool is_selected)
+{
+    const Lead *lead = &offer->lead;
+    if (str_eq(offer->file, reader->path) || !can_see(reader, offer))
+        return false;
+    if (lead->kind == LEAD_NAME)
+        return may_mean_name(reader, offer, word);
+    if (lead->kind == LEAD_FIELD)
+        return holds_word(reader->text, lead->name);
+    return holds_word(reader->text, lead->owner) ||
+           (is_selected && leads_implementers(reader->leads, word).len);
+}
+
+/* A file that offers a name means its own by it. A member it may still call on something else. */
+static bool offers_itself(const Reader *reader, const OfferList *offers)
+{
+    for (size_t i = 0; i < offers->len; i++)
+        if (offers->items[i].lead.kind == LEAD_NAME && str_eq(offers->items[i].file, reader->path))
+            return true;
+    return false;
+}
+
+bool leads_are_used(const Leads *leads, Arena *scratch, Str path, Str text)
+{
+    Reader reader = {.leads = leads, .arena = scratch, .path = path, .text = text};
+    Map tried[2] = {0}; /* the words, by whether they followed a dot */
+    for (size_t at = 0;
+         leads->filter && (at = prefilter_find(leads->filter, text, at)) != NOT_FOUND; at++) {
+        Str word = prefilter_name_at(leads->filter, text, at);
+        char before = str_at(text, at - 1);
+        bool is_selected = before == '.' || before == '>' || before == ':';
+        if (!is_whole_at(text, at, word) || mention_is_in_comment(text, at) ||
+            !map_add(scratch, &tried[is_selected], word))
+            continue;
+        const OfferList *offers = map_get(&leads->sought, word);
+        if (!is_selected && offers_itself(&reader, offers))
+            continue;
+        for (size_t i = 0; i < offers->len; i++)
+            if (may_mean(&reader, &offers->items[i], word, is_selected))
+                return true;
     }
-}
-
-StrList leads_take_keys(Arena *arena, Leads *leads)
-{
-    StrList keys = {0};
-    for (size_t i = 0; i < leads->new_keys.entries.len; i++)
-        VEC_PUSH(arena, &keys, leads->new_keys.entries.items[i].key);
-    leads->new_keys = (Map){0};
-    return keys;
-}
-
-static FileLinker *file_of(Linker *linker)
-{
-    return (FileLinker *)linker;
-}
-
-static bool knows_lead(Linker *linker, Str name)
-{
-    return map_get(&file_of(linker)->leads->names, name);
-}
-
-static const Value *knows_field(Linker *linker, Str name)
-{
-    return map_get(&file_of(linker)->leads->fields, name);
-}
-
-static const Tree *find_definition(Linker *linker, const Source *from, Seek seek, Str module,
-                                   Str name)
-{
-    /* Of all the classes with such a method, the one that matters has said so. */
-    const Str *offerer = map_get(&file_of(linker)->leads->names, name);
-    if (offerer && seek == SEEK_METHOD && module.len == 0 && name.len >= SHORTEST_METHOD &&
-        !str_eq(*offerer, from->name) && !file_is_test(*offerer))
-        return index_tree(file_of(linker)->index, *offerer);
-    return resolve_definition(file_of(linker)->index, from, seek, module, name);
-}
-
-static void take_offer(Linker *linker, Str name, Str key, const Value *value)
-{
-    FileLinker *file = file_of(linker);
-    VEC_PUSH(file->arena, &file->offers, (Offer){name, key, value});
-}
-
-static const Source *find_script(Machine *machine, const Source *from, Str path)
-{
-    return resolve_script(file_of(machine->linker)->index, from, path);
-}
-
-FileLinker *leads_link(Machine *machine, Index *index, const Leads *leads, const Source *source)
-{
-    FileLinker *file = NEW(machine->arena, FileLinker);
-    *file = (FileLinker){
-        .linker = {knows_lead, knows_field, find_definition, take_offer,
-                   index_parsed(index, source->name)},
-        .index = index,
-        .leads = leads,
-        .arena = machine->arena,
-    };
-    machine->linker = &file->linker;
-    machine->find_file = find_script;
-    /* A script's variables and functions reach whoever sources it, by its name. */
-    if (language_is_shell(source->language) && locate_mentions_path(machine->catalog, source->text))
-        take_offer(&file->linker, path_base(source->name), path_base(source->name), NULL);
-    return file;
-}
-
-/* The same steps, in sources that the index keeps. */
-static const Step *lasting_trace(Arena *arena, const FileLinker *file, const Step *trace)
-{
-    PlaceList places = trace_places(file->arena, trace, NULL);
-    const Step *last = NULL;
-    for (size_t i = 0; i < places.len; i++) {
-        Step *step = NEW(arena, Step);
-        *step = (Step){.place = places.items[i], .earlier = last};
-        step->place.source = index_source(file->index, step->place.source->name);
-        last = step;
-    }
-    return last;
-}
-
-OfferList leads_offered(Arena *arena, const FileLinker *file)
-{
-    OfferList copies = {0};
-    for (size_t i = 0; i < file->offers.len; i++) {
-        Offer offer = file->offers.items[i];
-        const Value *paths = NULL;
-        VALUE_EACH (path, offer.value)
-            if (path->kind == VALUE_TEXT)
-                paths = value_union(arena, paths,
-                                    value_text(arena, str_copy(arena, path->text),
-                                               lasting_trace(arena, file, path->trace)));
-        VEC_PUSH(arena, &copies,
-                 (Offer){str_copy(arena, offer.name), str_copy(arena, offer.key), paths});
-    }
-    return copies;
+    return false;
 }

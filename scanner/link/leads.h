@@ -1,40 +1,44 @@
-/* The leads (source/linker.h) that a project's files have offered, and the Linker through which
- * one file's evaluation asks about them and offers its own. */
+/* The leads (source/linker.h) that the files of one family have offered, and which other files
+ * are worth reading for them.
+ *
+ * A file is read for a lead if it spells the lead's name and could mean that one by it. A name of
+ * several words is enough alone. A plain word such as `create` also needs its module or its class
+ * to be named, and what a test or a private name offers is seen only by its neighbours. */
 #ifndef TAMA_LINK_LEADS_H
 #define TAMA_LINK_LEADS_H
 
-#include "scanner/link/resolve.h"
+#include "scanner/link/index.h"
+#include "scanner/rule/prefilter.h"
+#include "scanner/source/linker.h"
 
+/* In a shell's family, a lead is a script's file name. Only a field keeps its value. */
+typedef VEC(Lead) LeadList;
+
+/* Set the first three, and leave the rest zeroed. */
 typedef struct {
-    Str name, key;
-    const Value *value; /* of a field; otherwise NULL */
-} Offer;
+    Arena *arena;
+    Index *index;
+    Language family;
 
-typedef VEC(Offer) OfferList;
+    Map names;   /* -> StrList: the files, other than tests, that offer it as a member */
+    Map fields;  /* of const Value * */
+    Map offered; /* a set, by file and lead */
 
-/* Of one family of files. Zeroed, there are none. */
-typedef struct {
-    Map names;    /* -> Str: the first file that offered it */
-    Map fields;   /* of const Value * */
-    Map keys;     /* a set */
-    Map new_keys; /* those that have gained a lead since leads_take_keys() */
+    Map sought; /* from a word to the offers that make it worth seeking in this round */
+    const Prefilter *filter;
 } Leads;
 
-void leads_learn(Arena *arena, Leads *leads, Str file, OfferList offers);
-StrList leads_take_keys(Arena *arena, Leads *leads);
+/* Adds what is new among a file's offers to what is sought. */
+void leads_learn(Leads *leads, Str file, LeadList offers);
 
-typedef struct {
-    Linker linker;
-    Index *index;
-    const Leads *leads;
-    Arena *arena;
-    OfferList offers;
-} FileLinker;
+/* Readies leads_are_used(), and says whether anything is sought; then forgets what is. */
+bool leads_begin_search(Leads *leads);
+void leads_end_search(Leads *leads);
 
-/* Connects a machine that is about to read `source` to the rest of its project. */
-FileLinker *leads_link(Machine *machine, Index *index, const Leads *leads, const Source *source);
+bool leads_are_used(const Leads *leads, Arena *scratch, Str path, Str text);
 
-/* A copy in `arena` of what the file offered, which outlives its evaluation. */
-OfferList leads_offered(Arena *arena, const FileLinker *file);
+/* The files that offer a method of this name, unless it is a plain word that most of its
+ * definitions use for something else. */
+StrList leads_implementers(const Leads *leads, Str name);
 
 #endif

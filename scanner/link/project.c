@@ -13,116 +13,138 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "scanner/base/limits.h"
 #include "scanner/base/parallel.h"
+#include "scanner/base/path.h"
 #include "scanner/base/text.h"
-#include "scanner/link/leads.h"
+#include "scanner/link/connection.h"
+#include "scanner/link/outline.h"
+#include "scanner/link/resolve.h"
 #include "scanner/rule/evaluation.h"
-#include "scanner/rule/prefilter.h"
-
-enum { MOST_ROUNDS = 4, IMPORT_DEPTH = 2, MOST_IMPORTS = 4096 };
+#include "scanner/rule/mention.h"
 
 /* What the latest reading of a file gave. */
 typedef struct {
     Language family;
     Results results;
-    OfferList offers;
+    LeadList offers;
 } FileRecord;
 
 typedef struct {
-    const Catalog *catalog;
-    Snapshot *snapshot;
+    const ProjectPlan *plan;
     Index *index;
-    Extent extent;
-    size_t jobs;
-    Map selected;    /* a set of paths */
-    StrList related; /* for EXTENT_SELECTED: those and what they import */
+    Shelf *shelf;
+    Map selected;    /* the set of the plan's paths */
+    StrList related; /* those, and all that they import */
     Leads leads[LANGUAGE_COUNT];
+    bool is_whole[LANGUAGE_COUNT]; /* by family: all of its files are searched */
 
-    pthread_mutex_t lock; /* on the two below */
+    /* The round in progress */
+    unsigned round;
+    StrList paths;
+    bool seeks_stores[LANGUAGE_COUNT];
+    atomic_size_t next;
+
+    pthread_mutex_t lock; /* on all below */
     Arena arena;
-    Map files; /* path -> FileRecord */
+    Map files;    /* path -> FileRecord */
+    StrList read; /* in this round */
 } Project;
 
-/* One round's work: the files among `paths` that hold one of the filter's names. */
-typedef struct {
-    Project *project;
-    StrList paths;
-    const Prefilter *filters[LANGUAGE_COUNT]; /* by family; NULL takes every file */
-
-    atomic_size_t next;
-} Round;
+/* ---- One file */
 
 static void keep(Project *project, Str path, Language family, const Results *results,
-                 const FileLinker *linker)
+                 const Connection *connection)
 {
     pthread_mutex_lock(&project->lock);
     FileRecord *file = NEW(&project->arena, FileRecord);
     file->family = family;
     results_add(&project->arena, &file->results, results);
-    if (linker)
-        file->offers = leads_offered(&project->arena, linker);
+    if (connection)
+        file->offers = connection_offers(connection, &project->arena);
     map_put(&project->arena, &project->files, path, file);
+    VEC_PUSH(&project->arena, &project->read, path);
     pthread_mutex_unlock(&project->lock);
+}
+
+/* A script's variables and functions reach whoever sources it, and so do those that it sources. */
+static bool script_is_a_lead(const Project *project, Arena *scratch, Str path, Str text)
+{
+    const ProjectPlan *plan = project->plan;
+    if (!plan->names || mention_spells_way_to_store(scratch, plan->catalog, plan->names, text))
+        return true;
+    StrList sourced = outline_imports(scratch, LANGUAGE_SHELL, text);
+    for (size_t i = 0; i < sourced.len; i++)
+        if (leads_are_used(&project->leads[LANGUAGE_SHELL], scratch, path, sourced.items[i]))
+            return true;
+    return false;
 }
 
 static void analyse(Project *project, Arena *scratch, Str path, Str text)
 {
+    const Catalog *catalog = project->plan->catalog;
     Results results = {0};
-    const Source *source = evaluation_source(scratch, project->catalog, path, text, &results);
+    const Source *source = evaluation_source(scratch, catalog, path, text, &results);
     if (!source) {
         keep(project, path, LANGUAGE_NONE, &results, NULL);
         return;
     }
     Language family = family_of(source->language);
-    Evaluation *evaluation = evaluation_new(scratch, project->catalog, NULL);
-    const FileLinker *linker =
-        leads_link(&evaluation->machine, project->index, &project->leads[family], source);
-    const Tree *parsed = linker->linker.entry;
-    results = evaluation_read_file(evaluation, parsed ? parsed->source : source);
-    keep(project, path, family, &results, linker);
+    Evaluation *evaluation = evaluation_new(scratch, catalog, NULL);
+    Connection connection = {.machine = &evaluation->machine,
+                             .leads = &project->leads[family],
+                             .shelf = project->shelf,
+                             .is_last_round = project->round == LIMIT_LINK_ROUNDS};
+    results =
+        evaluation_read_file(evaluation, connection_open(&connection, path, str_skip(text, 0)));
+    if (language_is_shell(source->language) && script_is_a_lead(project, scratch, path, text))
+        VEC_PUSH(scratch, &connection.offers, (Lead){LEAD_NAME, .name = path_base(path)});
+    keep(project, path, family, &results, &connection);
+    connection_close(&connection, connection.offers.len || project->round > 1);
 }
 
-/* Whether the text holds one of the filter's names, other than those that the file offered. */
-static bool uses_a_name(Project *project, Arena *scratch, const Prefilter *filter, Str path,
-                        Str text)
+static const FileRecord *record_of(Project *project, Str path)
 {
-    size_t at = prefilter_find(filter, text, 0);
-    if (at == NOT_FOUND)
-        return false;
     pthread_mutex_lock(&project->lock);
     const FileRecord *file = map_get(&project->files, path);
     pthread_mutex_unlock(&project->lock);
-    StrList own = {0};
-    for (size_t i = 0; file && i < file->offers.len; i++)
-        if (!file->offers.items[i].value)
-            VEC_PUSH(scratch, &own, file->offers.items[i].key);
-    const Prefilter *own_filter = own.len ? prefilter_new(scratch, own) : NULL;
-    while (at != NOT_FOUND && own_filter && prefilter_find(own_filter, text, at) == at)
-        at = prefilter_find(filter, text, at + 1);
-    return at != NOT_FOUND;
+    return file;
 }
 
-static bool is_wanted(const Round *round, Arena *scratch, Str path, Str text)
+static bool is_wanted(Project *project, Arena *scratch, Str path, Str text)
 {
-    const Prefilter *filter = round->filters[family_of(language_of_file(path, text))];
+    const ProjectPlan *plan = project->plan;
+    Language language = language_of_file(path, text);
+    Language family = family_of(language);
+    const FileRecord *earlier = record_of(project, path);
     /* A file in UTF-16 hides its names, and is due a notice. */
-    return !filter || (text_is_utf16(text) && map_get(&round->project->selected, path)) ||
-           uses_a_name(round->project, scratch, filter, path, text);
+    if (text_is_utf16(text) || language == LANGUAGE_NONE)
+        return !earlier && map_get(&project->selected, path);
+    if (!earlier && project->seeks_stores[family] &&
+        (!plan->names || mention_may_be_store(scratch, plan->catalog, plan->names, language, text)))
+        return true;
+    /* A script reads what it sources whether or not that is a lead, so once is enough. */
+    if (earlier && family == LANGUAGE_SHELL &&
+        (earlier->offers.len || !script_is_a_lead(project, scratch, path, text)))
+        return false;
+    return leads_are_used(&project->leads[family], scratch, path, text);
 }
+
+/* ---- Rounds */
 
 static void work(void *context, size_t worker)
 {
     (void)worker;
-    Round *round = context;
-    Project *project = round->project;
+    Project *project = context;
+    Snapshot *snapshot = project->plan->snapshot;
     Arena scratch = {0};
-    for (size_t i; (i = atomic_fetch_add(&round->next, 1)) < round->paths.len;
+    for (size_t i; (i = atomic_fetch_add(&project->next, 1)) < project->paths.len;
          arena_reset(&scratch)) {
-        Str path = round->paths.items[i];
+        Str path = project->paths.items[i];
         Str text;
         Error error;
-        if (project->snapshot->read(project->snapshot, &scratch, path, &text, &error)) {
-            if (is_wanted(round, &scratch, path, text))
+        if (snapshot->read(snapshot, &scratch, path, &text, &error)) {
+            if (is_wanted(project, &scratch, path, text))
                 analyse(project, &scratch, path, text);
         } else if (map_get(&project->selected, path)) {
             Results failed = {0};
@@ -133,137 +155,156 @@ static void work(void *context, size_t worker)
     arena_release(&scratch);
 }
 
-static void run_round(Round *round)
+static void run_round(Project *project)
 {
-    size_t jobs = round->project->jobs;
-    if (round->paths.len)
-        parallel_run(jobs < round->paths.len ? jobs : round->paths.len, work, round);
+    size_t jobs = project->plan->jobs;
+    project->next = 0;
+    project->read.len = 0;
+    parallel_run(jobs < project->paths.len ? jobs : project->paths.len, work, project);
+    for (Language family = 0; family < LANGUAGE_COUNT; family++) {
+        leads_end_search(&project->leads[family]);
+        project->seeks_stores[family] = false;
+    }
 }
 
-static StrList paths_read(Project *project)
+/* Any file may use what a changed one offers, together with what it has from others. */
+static void widen_to_family(Project *project, Language family)
 {
-    StrList paths = {0};
+    project->is_whole[family] = project->seeks_stores[family] = true;
+    project->leads[family].offered = project->leads[family].fields = (Map){0};
+    project->read.len = 0;
     for (size_t i = 0; i < project->files.entries.len; i++)
-        VEC_PUSH(&project->arena, &paths, project->files.entries.items[i].key);
-    str_list_sort(&paths);
-    return paths;
+        VEC_PUSH(&project->arena, &project->read, project->files.entries.items[i].key);
 }
 
 static void learn_leads(Project *project)
 {
-    StrList read = paths_read(project);
-    for (size_t i = 0; i < read.len; i++) {
-        const FileRecord *file = map_get(&project->files, read.items[i]);
-        leads_learn(&project->arena, &project->leads[file->family], read.items[i], file->offers);
+    for (size_t i = 0; project->plan->extent == EXTENT_CHANGED && i < project->plan->paths.len;
+         i++) {
+        const FileRecord *file = map_get(&project->files, project->plan->paths.items[i]);
+        if (file && file->offers.len && !project->is_whole[file->family])
+            widen_to_family(project, file->family);
+    }
+    str_list_sort(&project->read);
+    for (size_t i = 0; i < project->read.len; i++) {
+        const FileRecord *file = map_get(&project->files, project->read.items[i]);
+        leads_learn(&project->leads[file->family], project->read.items[i], file->offers);
+    }
+}
+
+/* Adds the files that may be in a family whose leads are sought: a shebang can make any so. */
+static void add_paths(Project *project, StrList paths, bool from_index)
+{
+    for (size_t i = 0; i < paths.len; i++) {
+        Language language = language_of_name(paths.items[i]);
+        bool is_sought = false;
+        for (Language family = 0; family < LANGUAGE_COUNT && !is_sought; family++)
+            is_sought = (language == LANGUAGE_NONE || family == family_of(language)) &&
+                        project->leads[family].filter && project->is_whole[family] == from_index;
+        if (is_sought)
+            VEC_PUSH(&project->arena, &project->paths, paths.items[i]);
     }
 }
 
 /* The round that follows up what the last one found. It has no paths if that was nothing. */
-static void plan_round(Project *project, Round *round)
+static void plan_round(Project *project)
 {
-    Arena *arena = &project->arena;
-    bool has_keys[LANGUAGE_COUNT] = {false};
-    for (Language family = 0; family < LANGUAGE_COUNT; family++) {
-        StrList keys = leads_take_keys(arena, &project->leads[family]);
-        round->filters[family] = prefilter_new(arena, keys);
-        has_keys[family] = keys.len > 0;
-        has_keys[LANGUAGE_NONE] |= has_keys[family]; /* a shebang may make it any family's */
-    }
-    if (!has_keys[LANGUAGE_NONE])
-        return;
-    StrList paths =
-        project->extent == EXTENT_WHOLE ? index_paths(project->index) : project->related;
-    for (size_t i = 0; i < paths.len; i++) {
-        Language language = language_of_name(paths.items[i]);
-        if (has_keys[language == LANGUAGE_NONE ? language : family_of(language)])
-            VEC_PUSH(arena, &round->paths, paths.items[i]);
-    }
+    learn_leads(project);
+    bool needs_index = false;
+    for (Language family = 0; family < LANGUAGE_COUNT; family++)
+        needs_index |= leads_begin_search(&project->leads[family]) && project->is_whole[family];
+    project->paths.len = 0;
+    for (Language family = 0; needs_index && family < LANGUAGE_COUNT; family++)
+        if (project->leads[family].filter || family == LANGUAGE_SHELL)
+            add_paths(project, index_family(project->index, family), true);
+    add_paths(project, project->related, false);
 }
 
 static void add_imports(Project *project)
 {
+    Snapshot *snapshot = project->plan->snapshot;
     StrList *related = &project->related;
     Arena scratch = {0};
     Map seen = {0};
     for (size_t i = 0; i < related->len; i++)
         map_add(&project->arena, &seen, related->items[i]);
-    size_t most = related->len + MOST_IMPORTS;
-    for (size_t depth = 0, at = 0; depth < IMPORT_DEPTH; depth++) {
-        for (size_t end = related->len; at < end && related->len < most;
-             at++, arena_reset(&scratch)) {
-            Str text;
-            Error ignored; /* reported when the file is read for its own sake */
-            if (!project->snapshot->read(project->snapshot, &scratch, related->items[at], &text,
-                                         &ignored))
-                continue;
-            StrList imports = resolve_imports(project->index, &scratch, related->items[at], text);
-            for (size_t i = 0; i < imports.len && related->len < most; i++)
-                if (map_add(&project->arena, &seen, imports.items[i]))
-                    VEC_PUSH(&project->arena, related, imports.items[i]);
-        }
+    for (size_t at = 0; at < related->len; at++, arena_reset(&scratch)) {
+        Str text;
+        Error ignored; /* reported when the file is read for its own sake */
+        if (!snapshot->read(snapshot, &scratch, related->items[at], &text, &ignored))
+            continue;
+        StrList imports = resolve_imports(project->index, &scratch, related->items[at], text);
+        for (size_t i = 0; i < imports.len; i++)
+            if (map_add(&project->arena, &seen, imports.items[i]))
+                VEC_PUSH(&project->arena, related, imports.items[i]);
     }
     arena_release(&scratch);
 }
 
-static bool concerns_selection(const Project *project, const Finding *finding)
+/* ---- Results */
+
+static void keep_concerning(const Project *project, FindingList *findings)
 {
-    bool concerns = map_get(&project->selected, finding->file);
-    for (size_t i = 0; i < finding->trace.len && !concerns; i++)
-        concerns = map_get(&project->selected, finding->trace.items[i].file);
-    return concerns;
+    size_t kept = 0;
+    for (size_t i = 0; i < findings->len; i++) {
+        const Finding *finding = &findings->items[i];
+        bool concerns = map_get(&project->selected, finding->file);
+        for (size_t step = 0; step < finding->trace.len && !concerns; step++)
+            concerns = map_get(&project->selected, finding->trace.items[step].file);
+        if (concerns)
+            findings->items[kept++] = *finding;
+    }
+    findings->len = kept;
 }
 
 static void report(Project *project, Arena *arena, Results *results)
 {
+    Extent extent = project->plan->extent;
     for (size_t i = 0; i < project->files.entries.len; i++) {
         MapEntry entry = project->files.entries.items[i];
         Results found = ((FileRecord *)entry.value)->results;
-        if (project->extent == EXTENT_SELECTED) {
+        if (extent != EXTENT_WHOLE) {
             if (!map_get(&project->selected, entry.key))
-                continue;
-            size_t kept = 0;
-            for (size_t j = 0; j < found.findings.len; j++)
-                if (concerns_selection(project, &found.findings.items[j]))
-                    found.findings.items[kept++] = found.findings.items[j];
-            found.findings.len = kept;
+                found = extent == EXTENT_CHANGED
+                            ? (Results){.findings = found.findings, .warnings = found.warnings}
+                            : (Results){0};
+            keep_concerning(project, &found.findings);
+            keep_concerning(project, &found.warnings);
         }
         results_add(arena, results, &found);
     }
     results_sort(results);
 }
 
-void project_analyse(Arena *arena, const Catalog *catalog, Snapshot *snapshot, Extent extent,
-                     StrList paths, size_t jobs, Results *results)
+void project_analyse(Arena *arena, const ProjectPlan *plan, Results *results)
 {
-    Project project = {.catalog = catalog,
-                       .snapshot = snapshot,
-                       .index = index_new(snapshot),
-                       .extent = extent,
-                       .jobs = jobs};
+    if (plan->paths.len == 0)
+        return;
+    Project project = {
+        .plan = plan, .index = index_new(plan->snapshot), .shelf = shelf_new(plan->snapshot)};
     pthread_mutex_init(&project.lock, NULL);
-    for (size_t i = 0; i < paths.len; i++)
-        if (map_add(&project.arena, &project.selected, paths.items[i]))
-            VEC_PUSH(&project.arena, &project.related, paths.items[i]);
-
-    Round first = {.project = &project};
-    if (extent == EXTENT_SELECTED) {
-        add_imports(&project);
-        const Prefilter *filter = prefilter_new(&project.arena, catalog->names);
-        for (Language family = 0; family < LANGUAGE_COUNT; family++)
-            first.filters[family] = filter;
+    for (Language family = 0; family < LANGUAGE_COUNT; family++) {
+        project.leads[family] =
+            (Leads){.arena = &project.arena, .index = project.index, .family = family};
+        project.is_whole[family] = plan->extent == EXTENT_WHOLE;
+        project.seeks_stores[family] = true;
     }
-    first.paths = project.related;
-    run_round(&first);
-    for (int number = 1; number < MOST_ROUNDS; number++) {
-        Round round = {.project = &project};
-        learn_leads(&project);
-        plan_round(&project, &round);
-        if (round.paths.len == 0)
-            break;
-        run_round(&round);
+    for (size_t i = 0; i < plan->paths.len; i++)
+        if (map_add(&project.arena, &project.selected, plan->paths.items[i]))
+            VEC_PUSH(&project.arena, &project.related, plan->paths.items[i]);
+    if (plan->extent != EXTENT_WHOLE)
+        add_imports(&project);
+
+    for (size_t i = 0; i < project.related.len; i++)
+        VEC_PUSH(&project.arena, &project.paths, project.related.items[i]);
+    for (project.round = 1; project.paths.len && project.round <= LIMIT_LINK_ROUNDS;
+         project.round++) {
+        run_round(&project);
+        plan_round(&project);
     }
     report(&project, arena, results);
     pthread_mutex_destroy(&project.lock);
+    shelf_free(project.shelf);
     index_free(project.index);
     arena_release(&project.arena);
 }

@@ -3,6 +3,7 @@
 #define TAMA_LINK_PROJECT_H
 
 #include "scanner/rule/finding.h"
+#include "scanner/rule/prefilter.h"
 
 /* The files that names resolve in: a tree, the index, a commit. Paths are clean, and spelled as
  * findings will spell them. */
@@ -23,11 +24,22 @@ typedef enum {
     /* `paths` are the only files to report on, and were not prefiltered. What they import is
      * read for its names. */
     EXTENT_SELECTED,
+    /* The same, but a finding in any other file is reported too if its store is named in one of
+     * `paths`: they are what a change touched. */
+    EXTENT_CHANGED,
 } Extent;
+
+typedef struct {
+    const Catalog *catalog;
+    const Prefilter *names; /* of the catalog; NULL to parse every file among `paths` */
+    Snapshot *snapshot;
+    Extent extent;
+    StrList paths;
+    size_t jobs;
+} ProjectPlan;
 
 /* Adds to `results`, in `arena`, the same for any number of `jobs`. A file among `paths` that
  * cannot be read gets a NOTICE_ERROR. */
-void project_analyse(Arena *arena, const Catalog *catalog, Snapshot *snapshot, Extent extent,
-                     StrList paths, size_t jobs, Results *results);
+void project_analyse(Arena *arena, const ProjectPlan *plan, Results *results);
 
 #endif

@@ -3,17 +3,12 @@
  * with what the import spells and lies nearest to the importer. */
 #include "scanner/link/resolve.h"
 
+#include "scanner/base/limits.h"
 #include "scanner/base/path.h"
-#include "scanner/link/definitions.h"
+#include "scanner/link/outline.h"
 #include "scanner/model/evidence.h"
 
-enum {
-    MOST_NAMESAKES = 4,
-    MOST_PARTS_OF_A_CLASS = 64,
-    SHORTEST_METHOD = 5,
-    WORD_SCORE = 64,
-    EXACT_SCORE = 4096
-};
+enum { WORD_SCORE = 64, EXACT_SCORE = 4096 };
 
 static int shared_folders(Str a, Str b)
 {
@@ -33,7 +28,7 @@ static bool has_component(Str path, Str word)
 }
 
 typedef struct {
-    Arena scratch;
+    Arena *arena;
     Str from;
     Language family;
     Str module;
@@ -58,10 +53,10 @@ static Str relative_target(Query *q)
         return (Str){0};
     if (q->family == LANGUAGE_PYTHON) {
         for (module = str_skip(module, 1); str_strip_prefix(&module, S("."));)
-            folder = path_join(&q->scratch, folder, S(".."));
-        module = str_replace(&q->scratch, module, S("."), S("/"));
+            folder = path_join(q->arena, folder, S(".."));
+        module = str_replace(q->arena, module, S("."), S("/"));
     }
-    return without_extension(path_clean(&q->scratch, path_join(&q->scratch, folder, module)));
+    return without_extension(path_clean(q->arena, path_join(q->arena, folder, module)));
 }
 
 static int agreeing_words(Str module, Str path)
@@ -100,16 +95,26 @@ static int fitness(Query *q, Str path)
     return words || q->module.len == 0 || is_own_crate ? words * WORD_SCORE + nearness : -1;
 }
 
-static Str fittest(Query *q, StrList candidates)
+/* The candidates that fit best: one, or the first few of those that tie. */
+static StrList fittest(Query *q, StrList candidates)
 {
-    Str best = {0};
-    int best_score = -1;
+    StrList best = {0};
+    int best_score = 0;
     for (size_t i = 0; i < candidates.len; i++) {
         int score = fitness(q, candidates.items[i]);
-        best = score > best_score ? candidates.items[i] : best;
-        best_score = score > best_score ? score : best_score;
+        if (score > best_score) {
+            best.len = 0;
+            best_score = score;
+        }
+        if (score == best_score && best.len < LIMIT_NAMESAKES)
+            VEC_PUSH(q->arena, &best, candidates.items[i]);
     }
     return best;
+}
+
+static Str first_of(StrList paths)
+{
+    return paths.len ? paths.items[0] : S("");
 }
 
 /* The file that the import itself names, which may pass the name on from another. */
@@ -122,77 +127,77 @@ static Str named_file(Index *index, Query *q)
         return (Str){0};
     module = without_extension(module);
     Str stem = path_base(str_is(path_base(module), "index") ? path_dir(module) : module);
-    return fittest(q, index_named(index, q->family, stem));
+    return first_of(fittest(q, index_named(index, q->family, stem)));
 }
 
-static Str find_import(Index *index, Query *q, Str name)
+static StrList find_import(Index *index, Query *q, Str name)
 {
     Str named = named_file(index, q);
-    if (named.len && (fitness(q, named) == EXACT_SCORE || str_is(name, "default")))
-        return named;
-    Str defined = fittest(q, index_defining(index, q->family, name));
-    return defined.len ? defined : named;
+    bool is_sure = named.len && (fitness(q, named) == EXACT_SCORE || str_is(name, "default"));
+    StrList found = is_sure ? (StrList){0} : fittest(q, index_defining(index, q->family, name));
+    if (found.len == 0 && named.len)
+        VEC_PUSH(q->arena, &found, named);
+    return found;
 }
 
-/* Among the files that define a method, those that spell its class; with no class to go by, any,
- * as long as the name is rare. */
-static Str find_method(Index *index, Query *q, Str class_name, Str name)
+/* Among the files that define a method, those that spell its class. With no class to go by, the
+ * nearest will do, as long as the name is rare. */
+static StrList find_method(Index *index, Query *q, Str class_name, Str name)
 {
     StrList candidates = index_defining(index, q->family, name);
     if (class_name.len == 0)
-        return candidates.len <= MOST_NAMESAKES && name.len >= SHORTEST_METHOD
-                   ? fittest(q, candidates)
-                   : (Str){0};
-    if (q->family == LANGUAGE_GO)
+        return fittest(q, candidates.len <= LIMIT_NAMESAKES ? candidates : (StrList){0});
+    if (q->family == LANGUAGE_GO) /* whose methods lie anywhere in the package of their type */
         return fittest(q, candidates);
     StrList of_class = index_defining(index, q->family, class_name);
     StrList both = {0};
-    for (size_t i = 0; i < of_class.len && of_class.len <= MOST_PARTS_OF_A_CLASS; i++)
-        if (str_list_has(candidates, of_class.items[i]))
-            VEC_PUSH(&q->scratch, &both, of_class.items[i]);
+    for (size_t i = 0, j = 0; i < candidates.len && j < of_class.len;) {
+        int order = str_compare(candidates.items[i], of_class.items[j]);
+        if (order == 0)
+            VEC_PUSH(q->arena, &both, candidates.items[i]);
+        i += order <= 0;
+        j += order >= 0;
+    }
     return fittest(q, both);
 }
 
-const Tree *resolve_definition(Index *index, const Source *from, Seek seek, Str module, Str name)
+StrList resolve_definition(Index *index, Arena *arena, const Source *from, Seek seek, Str module,
+                           Str name)
 {
-    Query q = {.from = from->name, .family = family_of(from->language)};
-    Str path;
-    if (seek == SEEK_IMPORT) {
-        q.module = module;
-        q.target = relative_target(&q);
-        path = find_import(index, &q, name);
-    } else {
-
+    Query q = {.arena = arena, .from = from->name, .family = family_of(from->language)};
+    if (seek == SEEK_METHOD) {
         q.anywhere = module.len == 0;
-        path = find_method(index, &q, module, name);
+        return find_method(index, &q, module, name);
     }
-    arena_release(&q.scratch);
-    return path.len ? index_tree(index, path) : NULL;
+    q.module = module;
+    q.target = relative_target(&q);
+    return find_import(index, &q, name);
 }
 
-const Source *resolve_script(Index *index, const Source *from, Str path)
+Str resolve_script(Index *index, Arena *arena, const Source *from, Str path)
 {
     while (from->host.source)
         from = from->host.source;
     Str name = path_base(path);
     if (hole_in(name))
-        return NULL;
-    Query q = {.from = from->name, .family = family_of(language_of_name(name)), .anywhere = true};
+        return S("");
+    Query q = {.arena = arena,
+               .from = from->name,
+               .family = family_of(language_of_name(name)),
+               .anywhere = true};
     StrList namesakes = index_named(index, q.family, path_stem(name));
     StrList candidates = {0};
     for (size_t i = 0; i < namesakes.len; i++)
         if (str_eq(path_base(namesakes.items[i]), name))
-            VEC_PUSH(&q.scratch, &candidates, namesakes.items[i]);
+            VEC_PUSH(arena, &candidates, namesakes.items[i]);
     q.module = path;
-    Str found = fittest(&q, candidates);
-    arena_release(&q.scratch);
-    return found.len ? index_source(index, found) : NULL;
+    return first_of(fittest(&q, candidates));
 }
 
 static void add_nearest(Arena *arena, StrList *imports, Str from, StrList candidates)
 {
     int nearest = 0;
-    for (size_t i = 0; candidates.len > MOST_NAMESAKES && i < candidates.len; i++) {
+    for (size_t i = 0; candidates.len > LIMIT_NAMESAKES && i < candidates.len; i++) {
         int shared = shared_folders(from, candidates.items[i]);
         nearest = shared > nearest ? shared : nearest;
     }
@@ -201,20 +206,45 @@ static void add_nearest(Arena *arena, StrList *imports, Str from, StrList candid
             VEC_PUSH(arena, imports, candidates.items[i]);
 }
 
+/* Of an import that quotes a path, only that path says which file is meant. */
+static void add_imported(Index *index, Query *q, Arena *arena, Str import, StrList *imports)
+{
+    if (q->family == LANGUAGE_JAVASCRIPT || q->family == LANGUAGE_GO) {
+        size_t start = import.len;
+        while (start && import.ptr[start - 1] != '"' && import.ptr[start - 1] != '\'')
+            start--;
+        q->module = str_skip(import, start);
+        q->target = relative_target(q);
+        Str named = q->target.ptr ? named_file(index, q) : S("");
+        if (named.len)
+            VEC_PUSH(arena, imports, named);
+        import = named.len ? S("") : without_extension(path_base(q->module));
+        add_nearest(arena, imports, q->from, index_named(index, q->family, import));
+        return;
+    }
+    for (size_t at = 0, end = 0; at < import.len; at = end + 1) {
+        for (end = at; is_word(str_at(import, end)) || str_at(import, end) == '-';)
+            end++;
+        if (end > at)
+            add_nearest(arena, imports, q->from,
+                        index_named(index, q->family, str_slice(import, at, end)));
+    }
+}
+
 StrList resolve_imports(Index *index, Arena *arena, Str from, Str text)
 {
-    Language language = language_of_file(from, text);
-    StrList words = imported_words_in(arena, language, text);
-    if (language == LANGUAGE_SWIFT)
-        return index_family(index, language);
-    if (language == LANGUAGE_GO)
-        VEC_PUSH(arena, &words, path_base(path_dir(from)));
+    Query q = {.arena = arena, .from = from, .family = family_of(language_of_file(from, text))};
+    const Dialect *dialect = dialect_of(q.family);
     StrList imports = {0};
+    if (q.family == LANGUAGE_SWIFT)
+        return index_family(index, q.family);
+    if (dialect && dialect->folder_is_module)
+        add_nearest(arena, &imports, from,
+                    index_named(index, q.family, module_word(q.family, from)));
+    StrList statements = outline_imports(arena, q.family, text);
     Map seen = {0};
-    for (size_t i = 0; i < words.len; i++) {
-        if (!map_add(arena, &seen, words.items[i]))
-            continue;
-        add_nearest(arena, &imports, from, index_named(index, family_of(language), words.items[i]));
-    }
+    for (size_t i = 0; i < statements.len; i++)
+        if (map_add(arena, &seen, statements.items[i]))
+            add_imported(index, &q, arena, statements.items[i], &imports);
     return imports;
 }

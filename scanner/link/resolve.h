@@ -5,9 +5,10 @@
 #include "scanner/link/index.h"
 #include "scanner/source/linker.h"
 
-/* As Linker.find, and as Machine.find_file. */
-const Tree *resolve_definition(Index *index, const Source *from, Seek seek, Str module, Str name);
-const Source *resolve_script(Index *index, const Source *from, Str path);
+/* As Linker.find; and the path for Machine.find_file, which is empty if there is no such file. */
+StrList resolve_definition(Index *index, Arena *arena, const Source *from, Seek seek, Str module,
+                           Str name);
+Str resolve_script(Index *index, Arena *arena, const Source *from, Str path);
 
 /* The files that `from` seems to import, and those that share its names without an import. */
 StrList resolve_imports(Index *index, Arena *arena, Str from, Str text);

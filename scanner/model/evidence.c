@@ -81,6 +81,14 @@ bool evidence_is_token_field(const Catalog *catalog, Str name)
     return false;
 }
 
+bool name_is_compound(Str name)
+{
+    size_t words = 0;
+    for (size_t at = 0; at < name.len; at++)
+        words += is_alnum(name.ptr[at]) && is_word_boundary(name, at);
+    return words > 1;
+}
+
 bool file_is_test(Str path)
 {
     Str name = path_base(path);

@@ -18,6 +18,9 @@ bool name_ends_with_any(Str name, StrList words);
 bool evidence_is_token_field(const Catalog *catalog, Str name);
 bool store_has_token_field(const Store *store, Str name);
 
+/* Whether a name has several words, as authPath and AUTH_FILE do. */
+bool name_is_compound(Str name);
+
 /* Whether a source file is a test, by its path. */
 bool file_is_test(Str path);
 bool place_is_test(Place place); /* also in the module of tests that ends a Rust file */

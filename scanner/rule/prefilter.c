@@ -150,19 +150,20 @@ static Str head_of(Str text)
     return (Str){text.ptr, len};
 }
 
-static bool any_stands_at(const Prefilter *filter, Str text, size_t at)
+Str prefilter_name_at(const Prefilter *filter, Str text, size_t at)
 {
     const StrList *names = map_get(&filter->by_head, head_of(str_skip(text, at)));
+    Str longest = S("");
     for (size_t i = 0; names && i < names->len; i++)
-        if (name_stands_at(text, at, names->items[i]))
-            return true;
-    return false;
+        if (names->items[i].len > longest.len && name_stands_at(text, at, names->items[i]))
+            longest = names->items[i];
+    return longest;
 }
 
 size_t prefilter_find(const Prefilter *filter, Str text, size_t start)
 {
     for (size_t at = start; at < text.len; at = filter->skip(filter, text, at + 1))
-        if (any_stands_at(filter, text, at))
+        if (prefilter_name_at(filter, text, at).len)
             return at;
     return NOT_FOUND;
 }

@@ -16,6 +16,9 @@ const Prefilter *prefilter_new_portable(Arena *arena, StrList names);
 /* The first offset at or after `start` where a name stands, or NOT_FOUND. */
 size_t prefilter_find(const Prefilter *filter, Str text, size_t start);
 
+/* The longest name that stands at the offset; empty if none does. */
+Str prefilter_name_at(const Prefilter *filter, Str text, size_t at);
+
 static inline bool prefilter_matches(const Prefilter *filter, Str text)
 {
     return prefilter_find(filter, text, 0) != NOT_FOUND;

@@ -13,6 +13,18 @@ typedef enum {
     SEEK_METHOD, /* of a receiver whose type is unknown, or declared in several files */
 } Seek;
 
+typedef enum {
+    LEAD_NAME,   /* at the top of its file */
+    LEAD_MEMBER, /* of the class or the record `owner` */
+    LEAD_FIELD,  /* of any instance of `owner`; with no owner, of anything */
+} LeadKind;
+
+typedef struct {
+    LeadKind kind;
+    Str owner, name;
+    const Value *value; /* what it is or gives; may be NULL */
+} Lead;
+
 typedef struct Linker Linker;
 struct Linker {
     bool (*is_lead)(Linker *linker, Str name);
@@ -20,11 +32,14 @@ struct Linker {
     /* What code elsewhere stores in "Class.field", or in a "field" of anything; or NULL. */
     const Value *(*field)(Linker *linker, Str name);
 
-    /* The likeliest other file to define `name`, as `from` sees it; or NULL. */
-    const Tree *(*find)(Linker *linker, const Source *from, Seek seek, Str module, Str name);
+    /* The likeliest other files to define `name`, as `from` sees it. There are several where each
+     * platform has its own, and where a method that is a lead is called through an interface. */
+    StrList (*find)(Linker *linker, const Source *from, Seek seek, Str module, Str name);
 
-    /* `key` is a word that any file which uses the lead must hold. `value` is set for a field. */
-    void (*offer)(Linker *linker, Str name, Str key, const Value *value);
+    /* NULL if the file cannot be read. */
+    const Tree *(*open)(Linker *linker, Str path);
+
+    void (*offer)(Linker *linker, Lead lead);
 
     const Tree *entry; /* the file being evaluated, if it is already parsed */
 };

@@ -1,34 +1,26 @@
 /* Names and fields that cross functions and files. See linker.h. */
 #include "scanner/source/eval/link.h"
 
-#include "scanner/base/path.h"
+#include "scanner/base/limits.h"
+#include "scanner/model/loss.h"
 #include "scanner/model/relevance.h"
 #include "scanner/source/eval/declare.h"
 #include "scanner/source/eval/member.h"
 #include "scanner/source/eval/scope.h"
-
-enum {
-    SHORTEST_KEY = 5,
-    SHORTEST_HARNESS_FIELD = 9,
-    SHORTEST_STORE_FIELD = 7,
-    MOST_MODULES = 64,
-    MOST_NAMESAKES = 4
-};
 
 bool is_lead(const Interp *in, Str name)
 {
     return in->linker && in->linker->is_lead(in->linker, name);
 }
 
-/* A name that is unlikely to mean anything else, as codexHome is and `path` is not. */
-static bool is_distinctive(const Interp *in, Str name)
+/* A guess: a field called authPath or codexHome holds the same store in any object, while one
+ * called `path` or `auth` does so only in its own class. */
+static bool is_named_for_a_store(const Catalog *catalog, Str name)
 {
-    const Catalog *catalog = in->machine->catalog;
-    for (size_t i = 0; i < catalog->stores.len; i++)
-        if (name_has_any_word(name, catalog->stores.items[i]->words))
-            return name.len >= SHORTEST_HARNESS_FIELD;
-    return name.len >= SHORTEST_STORE_FIELD &&
-           name_has_any_word(name, catalog->evidence[WORDS_STORE]);
+    bool has_word = name_has_any_word(name, catalog->evidence[WORDS_STORE]);
+    for (size_t i = 0; i < catalog->stores.len && !has_word; i++)
+        has_word = name_has_any_word(name, catalog->stores.items[i]->words);
+    return has_word && name_is_compound(name);
 }
 
 static Str field_key(Interp *in, Str class_name, Str name)
@@ -75,17 +67,26 @@ void learn_field(Interp *in, Str class_name, Str name, const Value *value)
         return;
     if (class_name.len)
         remember_field(in, field_key(in, class_name, name), name, paths);
-    if (is_distinctive(in, name))
+    if (is_named_for_a_store(in->machine->catalog, name))
         remember_field(in, name, name, paths);
 }
 
-static Module *find_module(Interp *in, const Scope *from, Seek seek, Str module, Str name)
+static StrList find_files(Interp *in, const Scope *from, Seek seek, Str module, Str name)
 {
-    const Tree *tree =
-        in->linker && in->modules.len < MOST_MODULES
-            ? in->linker->find(in->linker, from->module->tree->source, seek, module, name)
-            : NULL;
-    return tree ? module_of(in, tree) : NULL;
+    return in->linker ? in->linker->find(in->linker, from->module->tree->source, seek, module, name)
+                      : (StrList){0};
+}
+
+/* NULL if the file cannot be read. Leads are few, and are followed whatever the limit. */
+static Module *open_module(Interp *in, Str path, Str name)
+{
+    if (in->modules.len >= LIMIT_MODULES && !is_lead(in, name)) {
+        machine_lose(in->machine, LOSS_LINKING, NULL, in->place);
+        return NULL;
+    }
+    const Tree *tree = in->linker->open(in->linker, path);
+    bool lends = tree && (tree->source->text.len <= LIMIT_IMPORTED_FILE || is_lead(in, name));
+    return lends ? module_of(in, tree) : NULL;
 }
 
 static const Value *exported(Interp *in, const Module *module, Str name)
@@ -107,7 +108,12 @@ static const Value *exported(Interp *in, const Module *module, Str name)
 
 static const Value *import_from(Interp *in, const Scope *from, Str module, Str name)
 {
-    return exported(in, find_module(in, from, SEEK_IMPORT, module, name), name);
+    StrList files = find_files(in, from, SEEK_IMPORT, module, name);
+    const Value *value = NULL;
+    for (size_t i = 0; i < files.len; i++)
+        value = value_either(in->machine, value,
+                             exported(in, open_module(in, files.items[i], name), name));
+    return value;
 }
 
 /* The module that a symbol would be, if it is one: `paths` in paths.auth_file(). */
@@ -153,11 +159,10 @@ static const Value *resolve_name(Interp *in, const Symbol *symbol)
 
 const Value *symbol_resolve(Interp *in, Symbol *symbol)
 {
-    enum { LONGEST_CHAIN = 8 };
     size_t chain = 0;
-    for (const Symbol *outer = symbol; outer && chain <= LONGEST_CHAIN; outer = outer->parent)
+    for (const Symbol *outer = symbol; outer && chain <= LIMIT_MEMBER_CHAIN; outer = outer->parent)
         chain++;
-    if (!symbol->was_sought && symbol->is_free && in->linker && chain <= LONGEST_CHAIN) {
+    if (!symbol->was_sought && symbol->is_free && in->linker && chain <= LIMIT_MEMBER_CHAIN) {
         symbol->was_sought = true;
         symbol->resolved = symbol->parent ? resolve_member(in, symbol) : resolve_name(in, symbol);
     }
@@ -170,7 +175,7 @@ static const Value *method_in(Interp *in, const Module *module, const Scope *fro
 {
     const Map *names = &module->scope->names;
     const Value *methods = NULL;
-    size_t left = class_name.len ? 1 : MOST_NAMESAKES;
+    size_t left = class_name.len ? 1 : is_lead(in, name) ? SIZE_MAX : LIMIT_NAMESAKES;
     for (size_t i = 0; i < names->entries.len && left && machine_spend(in->machine, 1); i++) {
         const Binding *binding = names->entries.items[i].value;
         const Object *object = object_of(binding->value, OBJECT_CLASS);
@@ -197,30 +202,29 @@ const Value *local_method(Interp *in, Scope *from, Str name, const Value *self)
 const Value *foreign_method(Interp *in, Scope *from, Str class_name, Str name, const Value *self)
 {
     const Value *method = class_name.len ? NULL : local_method(in, from, name, self);
-    const Module *module = method ? NULL : find_module(in, from, SEEK_METHOD, class_name, name);
-    return module ? method_in(in, module, from, class_name, name, self) : method;
+    bool seeks = !method || is_lead(in, name);
+    StrList files = seeks ? find_files(in, from, SEEK_METHOD, class_name, name) : (StrList){0};
+    for (size_t i = 0; i < files.len; i++) {
+        const Module *module = open_module(in, files.items[i], name);
+        if (module && module != from->module)
+            method = value_either(in->machine, method,
+                                  method_in(in, module, from, class_name, name, self));
+    }
+    return method;
 }
 
-static bool leads_to_store(Interp *in, const Value *value)
+/* Offers the name if its value, or what that returns, leads to a store. */
+static void offer(Interp *in, LeadKind kind, Str owner, Str name, const Value *value)
 {
     VALUE_EACH (item, value) {
         const Object *function = object_of(item, OBJECT_FUNCTION);
+        const Value *given = function ? function->function->result : item;
         if ((function && function->function->fills_store && function->function->node->a) ||
-            relevance_of(in->machine, function ? function->function->result : item) ==
-                RELEVANCE_STORE)
-            return true;
+            relevance_of(in->machine, given) == RELEVANCE_STORE) {
+            in->linker->offer(in->linker, (Lead){kind, owner, name, given});
+            return;
+        }
     }
-    return false;
-}
-
-/* A short name is found through its owner's, which those who use it must also spell. */
-static void offer(Interp *in, Str owner, Str name, const Value *field)
-{
-    Str last = str_skip(name, str_find_byte(name, '.') + 1);
-    bool is_own_key =
-        field ? last.len == name.len
-              : name.len + is_upper(str_at(name, 0)) >= SHORTEST_KEY && !str_is(name, "default");
-    in->linker->offer(in->linker, name, is_own_key ? name : owner, field);
 }
 
 /* A lead that is imported under another name is a lead by that name too. */
@@ -244,28 +248,30 @@ static void offer_members(Interp *in, const Scope *scope, Str owner)
             offer_members(in, class->class->scope, entry.key);
         if (str_starts(entry.key, S("__")))
             continue;
-        if (leads_to_store(in, value))
-            offer(in, owner, entry.key, NULL);
+        offer(in, owner.len ? LEAD_MEMBER : LEAD_NAME, owner, entry.key, value);
         /* module.exports = {a, b}, and records of getters */
         const Map *fields = value->kind == VALUE_RECORD ? &value->record->fields : NULL;
-        for (size_t j = 0; fields && j < fields->entries.len; j++)
-            if (leads_to_store(in, fields->entries.items[j].value) &&
-                (str_is(entry.key, "default") ||
-                 object_of(fields->entries.items[j].value, OBJECT_FUNCTION)))
-                offer(in, owner, fields->entries.items[j].key, NULL);
+        for (size_t j = 0; fields && j < fields->entries.len; j++) {
+            MapEntry field = fields->entries.items[j];
+            if (str_is(entry.key, "default"))
+                offer(in, LEAD_NAME, S(""), field.key, field.value);
+            else if (object_of(field.value, OBJECT_FUNCTION))
+                offer(in, LEAD_MEMBER, entry.key, field.key, field.value);
+        }
     }
 }
 
 void offer_leads(Interp *in)
 {
-    Str file = in->entry->tree->source->name;
-    bool goes_by_folder = dialect_in(in->entry->scope)->folder_is_module ||
-                          str_in(path_stem(file), "index mod __init__");
-    offer_members(in, in->entry->scope,
-                  goes_by_folder ? path_base(path_dir(file)) : path_stem(file));
+    offer_members(in, in->entry->scope, S(""));
     /* What a test puts in a field says nothing of what the field holds elsewhere. */
-    for (size_t i = 0; i < in->fields.entries.len && !file_is_test(file); i++) {
+    if (file_is_test(in->entry->tree->source->name))
+        return;
+    for (size_t i = 0; i < in->fields.entries.len; i++) {
         MapEntry field = in->fields.entries.items[i];
-        offer(in, str_slice(field.key, 0, str_find_byte(field.key, '.')), field.key, field.value);
+        size_t dot = str_find_byte(field.key, '.');
+        Str owner = dot == NOT_FOUND ? S("") : str_slice(field.key, 0, dot);
+        in->linker->offer(in->linker,
+                          (Lead){LEAD_FIELD, owner, str_skip(field.key, dot + 1), field.value});
     }
 }
