@@ -45,11 +45,10 @@ static Node *lower(Parser *p, Node *name, Node *arguments)
 Node *parse_macro(Parser *p, Node *name)
 {
     advance(p);
-    /* A macro's input need not be Rust, so failing to read it is no error in the file. */
-    bool stumbled = p->stumbled;
-    ParseCount count = p->count;
+    bool stumbled = p->stumbled, in_macro = p->in_macro;
+    p->in_macro = true;
     Node *arguments = AT(p, "{") ? parse_primary(p) : parse_separated(p, parse_argument);
     p->stumbled = stumbled;
-    p->count = count;
+    p->in_macro = in_macro;
     return lower(p, name, arguments);
 }

@@ -170,11 +170,25 @@ static bool ends_cleanly(const Parser *p, const char *until)
     return at_line_end(p) || at_any(p, until) || IS(p->token - 1, "}") || IS(p->token - 1, ";");
 }
 
+/* A mistake spoils the text between the nearest starts and ends of statements, and the rest of its
+ * line. The bodies that its statement holds are not spoiled. */
+static void end_stretch(Parser *p)
+{
+    if (p->stumbled && !p->in_macro) {
+        uint32_t end = p->token > p->tokens ? p->token[-1].end : 0;
+        Place *last = p->skipped.len ? &p->skipped.items[p->skipped.len - 1] : NULL;
+        if (!last || last->end < end)
+            VEC_PUSH(p->arena, &p->skipped,
+                     (Place){p->source, p->stretch < end ? p->stretch : end, (uint32_t)text_line_end(p->source->text, end)});
+    }
+    p->stumbled = false;
+    p->stretch = p->token->start;
+}
+
 static void add_statement(Parser *p, NodeChain *statements, const char *until)
 {
     const Token *before = p->token;
-    bool outer_stumbled = p->stumbled;
-    p->stumbled = false;
+    end_stretch(p);
     if (speaks(p, PY) && p->token->starts_line)
         p->indent = indent_here(p);
     chain_add(statements, descend(p, parse_statement));
@@ -182,9 +196,9 @@ static void add_statement(Parser *p, NodeChain *statements, const char *until)
         advance(p);
         p->stumbled = true;
     }
-    p->count.statements++;
-    p->count.recovered += p->stumbled || !ends_cleanly(p, until);
-    p->stumbled = outer_stumbled;
+    p->statements++;
+    p->stumbled |= !ends_cleanly(p, until);
+    end_stretch(p);
 }
 
 Node *parse_statements(Parser *p, const char *until)

@@ -148,7 +148,8 @@ const Tree *tree_parse(Arena *arena, Arena *scratch, const Source *source)
     tree->statements = parse_statements(&p, "")->a;
     tree->source = source;
     tree->dialect = p.dialect;
-    tree->count = p.count;
+    tree->skipped = p.skipped;
+    tree->count = (ParseCount){p.statements, p.skipped.len};
     tree->too_deep = p.too_deep;
     return tree;
 }

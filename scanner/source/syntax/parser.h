@@ -17,10 +17,13 @@ typedef struct {
     bool in_header;  /* before a body, whose `{` or `do` no expression may take */
     bool in_pattern; /* `in` and `=` end the expression */
     size_t indent;   /* Python: of the statement being read */
-    bool stumbled;   /* the statement being read needed recovery */
+    uint32_t stretch; /* where a statement last began or ended */
+    bool stumbled;    /* something since then was not understood */
+    bool in_macro;    /* whose input need not be the language's own, so that is no error */
     bool too_deep;
     const Node *result; /* Go: the named result of the function being read, if any */
-    ParseCount count;
+    PlaceList skipped;
+    size_t statements;
 } Parser;
 
 typedef struct {

@@ -67,10 +67,13 @@ struct Node {
 
 #define NODE_EACH(node, list) for (const Node *(node) = (list); node; (node) = (node)->next)
 
+typedef VEC(Place) PlaceList;
+
 typedef struct {
     const Source *source;
     const Dialect *dialect;
     const Node *statements;
+    PlaceList skipped; /* where the syntax was not understood, in order */
     ParseCount count;
     bool too_deep;
 } Tree;
