@@ -17,6 +17,8 @@ static const struct {
     [LANGUAGE_GO] = {"go", "go", ""},
     [LANGUAGE_SWIFT] = {"swift", "swift", "swift"},
     [LANGUAGE_RUBY] = {"ruby", "rb rake", "ruby"},
+    [LANGUAGE_CSHARP] = {"csharp", "cs csx", "dotnet-script"},
+    [LANGUAGE_PHP] = {"php", "php", "php"},
     [LANGUAGE_SQL] = {"sql", "", ""},
     [LANGUAGE_DOCKERFILE] = {"dockerfile", "dockerfile containerfile", ""},
     [LANGUAGE_YAML] = {"yaml", "yml yaml", ""},

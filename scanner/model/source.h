@@ -15,6 +15,8 @@ typedef enum {
     LANGUAGE_GO,
     LANGUAGE_SWIFT,
     LANGUAGE_RUBY,
+    LANGUAGE_CSHARP,
+    LANGUAGE_PHP,
     LANGUAGE_SQL,
     LANGUAGE_DOCKERFILE,
     LANGUAGE_YAML,
@@ -36,6 +38,8 @@ typedef struct {
     const Source *source;
     uint32_t start, end;
 } Place;
+
+typedef VEC(Place) PlaceList;
 
 /* From `start` on, a text was put together from what its host has at `place`. */
 typedef struct {

@@ -4,8 +4,6 @@
 
 #include "scanner/model/machine.h"
 
-typedef VEC(Place) PlaceList;
-
 /* The places in real files, in order. A long trace loses its middle. With a `store`, the branches
  * that add nothing to its path are left out; with NULL, all are kept. */
 PlaceList trace_places(Arena *arena, const Step *trace, const Store *store);

@@ -1,6 +1,7 @@
 #include "scanner/source/source.h"
 
 #include "scanner/base/limits.h"
+#include "scanner/model/loss.h"
 #include "scanner/source/eval/bodies.h"
 
 static const Tree *tree_of(Machine *machine, const Source *source)
@@ -14,6 +15,8 @@ static const Tree *tree_of(Machine *machine, const Source *source)
     machine->too_deep |= tree->too_deep;
     machine->parsed[source->language].statements += tree->count.statements;
     machine->parsed[source->language].recovered += tree->count.recovered;
+    for (size_t i = 0; i < tree->skipped.len; i++)
+        machine_lose(machine, LOSS_SYNTAX, NULL, tree->skipped.items[i]);
     return tree;
 }
 

@@ -1,5 +1,6 @@
-/* The languages of the source front end. Each is a row of this table, a bit in the keyword and
- * operator tables, and a few quirks where the lexer or the parser names that bit. */
+/* The languages of the source front end. Each is a row of traits, and a bit in the tables of
+ * keywords and operators. The evaluator knows only the traits. The lexer and the parser name a
+ * language's bit only for syntax that is that language's own. */
 #ifndef TAMA_SOURCE_SYNTAX_DIALECT_H
 #define TAMA_SOURCE_SYNTAX_DIALECT_H
 
@@ -13,22 +14,58 @@ enum {
     GO = 1U << LANGUAGE_GO,
     SW = 1U << LANGUAGE_SWIFT,
     RB = 1U << LANGUAGE_RUBY,
-    ANY = JS | PY | RS | GO | SW | RB,
+    CS = 1U << LANGUAGE_CSHARP,
+    PHP = 1U << LANGUAGE_PHP,
+    ANY = JS | PY | RS | GO | SW | RB | CS | PHP,
 };
 
 typedef enum { BLOCKS_BRACES, BLOCKS_INDENT, BLOCKS_END } BlockStyle;
 
 typedef struct {
     unsigned bit;
-
-    /* Spelling */
     BlockStyle blocks;
-    bool hash_comments; /* # to the end of the line, instead of the two C forms */
+
+    /* Spellings, each a list of words or marks, which may be empty */
+    const char *marks;          /* of several bytes, beyond those that all the languages share */
+    const char *modifiers;      /* words before a declaration that change nothing we care about */
+    const char *prefixes;       /* words before an expression that change nothing we care about */
+    const char *type_words;     /* the same, before a type */
+    const char *member_marks;   /* between an object and its member */
+    const char *unwrap_marks;   /* after an optional value */
+    const char *label_mark;     /* between an argument's label and its value */
+    const char *result_mark;    /* before a function's result type */
+    const char *arguments_name; /* of a global that holds the program's arguments; may be NULL */
+    const char *constructor;    /* the name of a class's constructor; may be NULL */
+
+    /* Tokens */
+    bool hash_comments; /* # to the end of the line */
+    bool slash_comments;
     bool nested_comments;
+    bool has_directives; /* #if, #else and #endif */
     bool regex_literals;
-    const char *modifiers;  /* words before a declaration that change nothing we care about */
-    const char *prefixes;   /* the same, before an expression */
-    const char *type_words; /* the same, before a type */
+    bool custom_operators;
+    bool keeps_odd_escapes; /* a backslash that starts no escape stays in its string */
+    bool backslash_paths;   /* a backslash in a string's value separates folders */
+
+    /* Statements */
+    bool needs_semicolons; /* the end of a line ends nothing */
+    bool headers_in_parentheses;
+    bool bare_blocks;      /* a brace that starts a statement opens a block */
+    bool statement_labels; /* name: statement */
+    bool has_decorators;   /* @name(arguments) */
+    bool hash_attributes;  /* #[name(arguments)] */
+    bool types_first;      /* Type name, and not name: Type */
+    bool parameter_fields; /* a constructor's parameter with a modifier is also a field */
+
+    /* Expressions */
+    bool has_ternary;       /* a ? b : c */
+    bool arrow_functions;   /* (a, b) => c */
+    bool arrow_pairs;       /* key => value, among arguments and items */
+    bool bare_tuples;       /* a, b = c, d */
+    bool star_spreads;      /* *list and **record, and not ...list */
+    bool joins_strings;     /* strings side by side are one */
+    bool generic_calls;     /* f<T>(a) */
+    bool leading_operators; /* an operator at a line's start continues the line before */
 
     /* Names and modules */
     bool block_scopes;        /* a block, not only a function, has its own names */
@@ -41,7 +78,6 @@ typedef struct {
     bool has_exports;         /* export {a as b}, module.exports and require() */
     bool paths_name_modules;  /* a.b.c may name a module that was not imported by that name */
     bool folder_is_module;
-    const char *arguments_name; /* of a global that holds the program's arguments; may be NULL */
 
     /* Calls */
     bool last_value_returns;      /* a function returns its last expression */
@@ -60,7 +96,6 @@ typedef struct {
     bool has_fixtures;        /* a test's parameter is the value of the fixture of that name */
 
     /* Types */
-    const char *constructor; /* the name of a class's; may be NULL */
     bool embeds_structs;     /* the fields of an embedded struct are the outer one's too */
     bool unit_structs;       /* a struct with no fields is its own instance */
     bool decodes_into_types; /* decoded JSON has the methods of a type that the call names */

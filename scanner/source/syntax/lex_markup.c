@@ -32,6 +32,12 @@ static bool read_tag(Lexer *lx)
     return true;
 }
 
+static bool is_closed_soon(const Lexer *lx, Str name)
+{
+    enum { SOON = 512 };
+    return str_contains(str_slice(lex_rest(lx), 0, SOON), str_concat(lx->scratch, S("</"), name));
+}
+
 /* TypeScript's <T,>(x) and <T extends U>(x) start a function, and <T>(x: T) a function's type. */
 static bool starts_element(const Lexer *lx)
 {
@@ -43,7 +49,8 @@ static bool starts_element(const Lexer *lx)
         return str_starts(after, S(">"));
     return !is_digit(lex_peek(lx, 1)) && !str_starts(after, S(",")) &&
            !str_starts(after, S(" extends ")) && !str_starts(after, S(" = ")) &&
-           !(is_upper(lex_peek(lx, 1)) && str_starts(after, S(">(")));
+           !(is_upper(lex_peek(lx, 1)) && str_starts(after, S(">(")) &&
+             !is_closed_soon(lx, str_slice(lex_rest(lx), 1, length)));
 }
 
 bool lex_markup(Lexer *lx)

@@ -1,10 +1,8 @@
 #include "scanner/source/syntax/lexer.h"
 
 #include "scanner/base/limits.h"
-#include "scanner/base/text.h"
-#include "scanner/model/hole.h"
 
-enum { LONGEST_REGEX = 2048, PARTNER_SEARCH = 4 };
+enum { PARTNER_SEARCH = 4 };
 
 void lex_emit(Lexer *lx, TokenKind kind, Str text, size_t start)
 {
@@ -16,98 +14,53 @@ void lex_emit(Lexer *lx, TokenKind kind, Str text, size_t start)
                  .kind = (uint8_t)kind,
                  .starts_line = lx->new_line,
                  .after_space = lx->space || lx->new_line,
+                 .section = lx->section,
              });
     lx->new_line = lx->space = false;
 }
 
-static void take(Lexer *lx, TokenKind kind, size_t length)
+void lex_take(Lexer *lx, TokenKind kind, size_t length)
 {
     size_t start = lx->at;
     lx->at += length;
     lex_emit(lx, kind, str_slice(lx->text, start, lx->at), start);
 }
 
+/* Whether the last token closes the short header of an if or a loop. */
+static bool ends_header(const Lexer *lx)
+{
+    enum { LONGEST_HEADER = 32 };
+    size_t open = 0;
+    for (size_t i = lx->tokens.len - 1; i && lx->tokens.len - i < LONGEST_HEADER; i--) {
+        const Token *token = &lx->tokens.items[i];
+        open += (size_t)(token->kind == TOKEN_CLOSE) -
+                (token->kind == TOKEN_OPEN || token->kind == TOKEN_TEMPLATE);
+        if (open == 0)
+            return token[-1].kind == TOKEN_NAME && str_in(token[-1].text, "if for while");
+    }
+    return false;
+}
+
 bool lex_expects_operand(const Lexer *lx)
 {
-    if (lx->tokens.len == 0 || (lx->new_line && (lx->dialect->bit & RB)))
+    if (lx->tokens.len == 0 || (lx->new_line && lexes(lx, RB)))
         return true;
     const Token *last = &lx->tokens.items[lx->tokens.len - 1];
     if (last->kind == TOKEN_PUNCT)
         return !str_in(last->text, "++ --") &&
                !(token_is(last, S("!")) && !last->after_space && lx->tokens.len > 1 &&
-                 (last[-1].kind == TOKEN_NAME || last[-1].kind == TOKEN_CLOSE));
+                 ((last[-1].kind == TOKEN_NAME && !token_is(last - 1, S("return"))) ||
+                  last[-1].kind == TOKEN_CLOSE));
+    if (token_is(last, S(")")) && lexes(lx, JS))
+        return ends_header(lx);
     if (last->kind != TOKEN_NAME)
         return last->kind == TOKEN_OPEN;
     if (str_in(last->text, "return typeof case in of else yield await void throw default if elsif "
-                           "unless while until when and or not then do"))
+                           "unless while until when and or not then do") &&
+        !(lx->tokens.len > 1 && token_is(last - 1, S("."))))
         return true;
     /* Ruby's `puts /x/` is a call, and `count / 2` is not. */
-    return (lx->dialect->bit & RB) && lx->space && !is_space(lex_peek(lx, 1)) &&
-           lex_peek(lx, 1) != '=';
-}
-
-static void skip_line(Lexer *lx)
-{
-    lx->at = text_line_end(lx->text, lx->at);
-}
-
-/* A comment that is never closed ends with its line. */
-static void skip_block_comment(Lexer *lx)
-{
-    size_t at = lx->at + 2;
-    for (size_t open = 1; open;) {
-        size_t star = lx->lost_searches ? NOT_FOUND : str_find_byte(str_skip(lx->text, at), '*');
-        if (star == NOT_FOUND) {
-            lx->lost_searches++;
-            skip_line(lx);
-            return;
-        }
-        bool opens = star && lx->text.ptr[at + star - 1] == '/' && lx->dialect->nested_comments;
-        at += star + 1;
-        if (opens) {
-            open++;
-        } else if (str_at(lx->text, at) == '/') {
-            open--;
-            at++;
-        }
-    }
-    lx->new_line |= str_find_byte(str_slice(lx->text, lx->at, at), '\n') != NOT_FOUND;
-    lx->at = at;
-}
-
-static bool skip_ruby_prose(Lexer *lx)
-{
-    Str rest = lex_rest(lx);
-    if ((lx->at && lx->text.ptr[lx->at - 1] != '\n') ||
-        (!str_starts(rest, S("=begin")) && !str_starts(rest, S("__END__"))))
-        return false;
-    size_t end = rest.ptr[0] == '=' ? str_find(rest, S("\n=end")) : NOT_FOUND;
-    lx->at += end == NOT_FOUND ? rest.len : end + 1;
-    skip_line(lx);
-    return true;
-}
-
-static bool starts_line_comment(const Lexer *lx)
-{
-    if (lex_peek(lx, 0) != '#')
-        return !lx->dialect->hash_comments && str_starts(lex_rest(lx), S("//"));
-    if (lx->dialect->hash_comments ||
-        (lx->at == 0 && lex_peek(lx, 1) == '!' && lex_peek(lx, 2) != '['))
-        return true;
-    Str rest = lex_rest(lx);
-    return (lx->dialect->bit & SW) && (str_starts(rest, S("#if")) || str_starts(rest, S("#else")) ||
-                                       str_starts(rest, S("#endif")));
-}
-
-static bool skip_comment(Lexer *lx)
-{
-    if (starts_line_comment(lx))
-        skip_line(lx);
-    else if (!lx->dialect->hash_comments && str_starts(lex_rest(lx), S("/*")))
-        skip_block_comment(lx);
-    else
-        return (lx->dialect->bit & RB) && skip_ruby_prose(lx);
-    return true;
+    return lexes(lx, RB) && lx->space && !is_space(lex_peek(lx, 1)) && lex_peek(lx, 1) != '=';
 }
 
 static void skip_space(Lexer *lx)
@@ -121,15 +74,10 @@ static void skip_space(Lexer *lx)
             lx->at++;
         } else if (c == '\\' && (lex_peek(lx, 1) == '\n' || lex_peek(lx, 1) == '\r')) {
             lx->at += lex_peek(lx, 1) == '\r' && lex_peek(lx, 2) == '\n' ? 3 : 2;
-        } else if ((c != '#' && c != '/' && c != '=' && c != '_') || !skip_comment(lx)) {
+        } else if ((c != '#' && c != '/' && c != '=' && c != '_' && c != '@') || !lex_comment(lx)) {
             return;
         }
     }
-}
-
-static bool is_name_byte(char c)
-{
-    return is_word(c) || c == '$' || (c & 0x80) || (c >= HOLE_OPEN && c <= HOLE_BYTES);
 }
 
 static size_t name_length(const Lexer *lx, size_t from)
@@ -138,8 +86,7 @@ static size_t name_length(const Lexer *lx, size_t from)
     while (is_name_byte(lex_peek(lx, length)))
         length++;
     char last = lex_peek(lx, length);
-    bool marked =
-        (lx->dialect->bit & RB) && (last == '?' || last == '!') && lex_peek(lx, length + 1) != '=';
+    bool marked = lexes(lx, RB) && (last == '?' || last == '!') && lex_peek(lx, length + 1) != '=';
     return length + marked;
 }
 
@@ -154,105 +101,105 @@ static size_t number_length(const Lexer *lx)
                      !is_name_byte(lex_peek(lx, length + 1)));
 }
 
-static bool lex_regex(Lexer *lx)
+/* Swift lets a program define operators: any run of marks with blanks on both sides is one. */
+static size_t custom_operator_length(const Lexer *lx)
 {
-    bool in_set = false;
-    /* Ruby's may span lines, but a slash after a name is too often a division to risk that. */
-    bool multiline = (lx->dialect->bit & RB) && lx->tokens.len &&
-                     lx->tokens.items[lx->tokens.len - 1].kind != TOKEN_NAME;
-    for (size_t i = 1; i < LONGEST_REGEX && lex_peek(lx, i); i++) {
-        char c = lex_peek(lx, i);
-        if (c == '\n' && !multiline)
-            break;
-        i += c == '\\';
-        in_set = c == '[' || (in_set && c != ']');
-        if (c == '/' && !in_set) {
-            size_t start = lx->at;
-            for (lx->at += i + 1; is_lower(lex_peek(lx, 0));)
-                lx->at++;
-            Str pattern = str_slice(lx->text, start + 1, start + i);
-            bool ignores_case = str_contains(str_slice(lx->text, start + i, lx->at), S("i"));
-            lex_emit(lx, TOKEN_REGEX,
-                     ignores_case ? str_concat(lx->arena, S("(?i)"), pattern) : pattern, start);
-            return true;
-        }
-    }
-    return false;
+    enum { LONGEST_OPERATOR = 4 };
+    size_t length = 0;
+    while (length < LONGEST_OPERATOR &&
+           str_find_byte(S("=-+!*%<>&|^~"), lex_peek(lx, length)) != NOT_FOUND)
+        length++;
+    return lx->space && lex_peek(lx, 0) != '>' && is_space(lex_peek(lx, length)) ? length : 0;
 }
 
 /* A `>` always stands alone, since it may close a list of types; the parser joins it up. */
 static size_t punct_length(const Lexer *lx)
 {
-    static const char operators[] = "=== !== ... ..= ..< **= <<= &&= ||= ?\?= <=> //= &^= "
-                                    "== != <= => -> <- :: := && || ?? ?. ++ -- += -= *= /= %= |= "
-                                    "&= ^= ** << .. // &. =~ !~ &^";
-    if (str_find_byte(S("=.*<&|?>:+-/~^"), lex_peek(lx, 1)) == NOT_FOUND)
+    char next = lex_peek(lx, 1);
+    if (next <= ' ' || is_word(next) || is_quote(next))
         return 1;
+    if (lx->dialect->custom_operators && custom_operator_length(lx))
+        return custom_operator_length(lx);
+    if (next == '.' && lex_peek(lx, 0) == '?' &&
+        (lex_peek(lx, 2) == '.' || is_digit(lex_peek(lx, 2))))
+        return 1; /* the type T?... and the choice a?.5:1 */
     for (size_t length = 3; length > 1; length--) {
         Str text = str_slice(lex_rest(lx), 0, length);
-        if (text.len < length || !str_in(text, operators))
-            continue;
-        unsigned only = str_is(text, "<-")           ? GO
-                        : str_in(text, "&. =~ !~")   ? RB
-                        : str_in(text, "?. ?? ?\?=") ? JS | SW
-                        : str_is(text, "::")         ? RS | RB
-                        : str_in(text, "++ --")      ? JS | GO
-                                                     : ANY;
-        if (only & lx->dialect->bit)
+        if (text.len == length &&
+            (str_in(text, "== != <= => -> && || += -= *= /= %= |= &= ^= << <<= ... ..") ||
+             str_in(text, lx->dialect->marks)))
             return length;
     }
     return 1;
 }
 
-/* Names that start with a mark: @field, $stdout, #private, `class`, 'a. */
+/* Swift's `class`, and `a whole sentence`. */
+static bool lex_quoted_name(Lexer *lx)
+{
+    size_t length = 1;
+    while (lex_peek(lx, length) != '`' && lex_peek(lx, length) != '\n' && lex_peek(lx, length))
+        length++;
+    if (lex_peek(lx, length) != '`' || length == 1)
+        return false;
+    size_t start = lx->at;
+    lx->at += length + 1;
+    lex_emit(lx, TOKEN_NAME, str_slice(lx->text, start + 1, lx->at - 1), start);
+    return true;
+}
+
+/* Names that start with a mark: @field, $stdout, #private, 'a. */
 static bool lex_marked_name(Lexer *lx)
 {
     char c = lex_peek(lx, 0);
     char next = lex_peek(lx, 1);
-    unsigned bit = lx->dialect->bit;
-    if ((c == '@' && (bit & RB)) || (c == '#' && (bit & (JS | SW)) && is_word(next))) {
-        take(lx, TOKEN_NAME, name_length(lx, next == '@' ? 2 : 1));
-    } else if (c == '$' && (bit & RB) && next && !is_word(next)) {
-        take(lx, TOKEN_NAME, 2);
-    } else if (c == '`' && (bit & SW) && lex_peek(lx, name_length(lx, 1)) == '`') {
-        lx->at++;
-        take(lx, TOKEN_NAME, name_length(lx, 0));
-        lx->at++;
-    } else if (c == '\'' && (bit & RS)) {
-        take(lx, TOKEN_LIFETIME, name_length(lx, 1));
-    } else {
-        return false;
-    }
+    if ((c == '@' && lexes(lx, RB | CS)) || (c == '#' && lexes(lx, JS | SW) && is_word(next)))
+        lex_take(lx, TOKEN_NAME, name_length(lx, next == '@' ? 2 : 1));
+    else if (c == '$' && lexes(lx, RB) && next && !is_word(next))
+        lex_take(lx, TOKEN_NAME, next == '-' ? 3 : 2);
+    else if (c == 'r' && next == '#' && lexes(lx, RS)) /* r#type */
+        lex_take(lx, TOKEN_NAME, name_length(lx, 2));
+    else if (c == '\'' && lexes(lx, RS))
+        lex_take(lx, TOKEN_LIFETIME, name_length(lx, 1));
+    else
+        return c == '`' && lexes(lx, SW) && lex_quoted_name(lx);
     return true;
 }
 
 static bool lex_regex_or_markup(Lexer *lx, char c)
 {
-    if (c == '/')
-        return lx->dialect->regex_literals && lex_expects_operand(lx) && lex_regex(lx);
+    if (c == '/' || c == '#')
+        return lx->dialect->regex_literals && lex_regex(lx);
     return c == '<' && lx->jsx && lex_expects_operand(lx) && lex_markup(lx);
+}
+
+/* No string's opening has three letters, so most names are known by those. */
+static bool starts_plain_name(const Lexer *lx)
+{
+    return is_word(lex_peek(lx, 0)) && is_word(lex_peek(lx, 1)) && is_word(lex_peek(lx, 2));
 }
 
 static void lex_token(Lexer *lx)
 {
     char c = lex_peek(lx, 0);
     if (c == '(' || c == '[' || c == '{')
-        take(lx, TOKEN_OPEN, 1);
+        lex_take(lx, TOKEN_OPEN, 1);
     else if (c == ')' || c == ']' || c == '}')
-        take(lx, TOKEN_CLOSE, 1);
+        lex_take(lx, TOKEN_CLOSE, 1);
     else if (c == ',' || c == ';')
-        take(lx, TOKEN_PUNCT, 1);
+        lex_take(lx, TOKEN_PUNCT, 1);
     else if (is_digit(c))
-        take(lx, TOKEN_NUMBER, number_length(lx));
-    else if (lex_string(lx) || lex_marked_name(lx) || lex_regex_or_markup(lx, c))
+        lex_take(lx, TOKEN_NUMBER, number_length(lx));
+    else if ((lexes(lx, PHP) && lex_php_token(lx)) ||
+             (!starts_plain_name(lx) &&
+              (lex_string(lx) || lex_marked_name(lx) || lex_regex_or_markup(lx, c))))
         return;
     else if (is_name_byte(c))
-        take(lx, TOKEN_NAME, name_length(lx, 0));
+        lex_take(lx, TOKEN_NAME, name_length(lx, 0));
     else
-        take(lx, c > ' ' ? TOKEN_PUNCT : TOKEN_JUNK, punct_length(lx));
+        lex_take(lx, c > ' ' ? TOKEN_PUNCT : TOKEN_JUNK, punct_length(lx));
 }
 
-/* In Python's {value!r:>10}, what follows the value is not code. */
+/* In Python's {value!r:>10} and C#'s {value,10:F}, what follows the value is not code. */
 static void skip_format(Lexer *lx)
 {
     for (size_t open = 0; lex_peek(lx, 0) && lex_peek(lx, 0) != '\n'; lx->at++) {
@@ -266,18 +213,27 @@ static bool starts_format(const Lexer *lx)
 {
     char c = lex_peek(lx, 0);
     char next = lex_peek(lx, 1);
-    return (lx->dialect->bit & PY) &&
+    if (lexes(lx, CS))
+        return c == ',' || (c == ':' && next != ':' && lex_peek(lx, (size_t)-1) != ':');
+    return lexes(lx, PY) &&
            (c == ':' || (c == '!' && next != '=') || (c == '=' && (next == '}' || next == '!')));
 }
 
-void lex_embedded(Lexer *lx, char close)
+bool lex_descend(Lexer *lx)
 {
     if (lx->depth >= LIMIT_NESTING) {
         lx->tokens.too_deep = true;
         lx->at = lx->text.len;
-        return;
+        return false;
     }
     lx->depth++;
+    return true;
+}
+
+void lex_embedded(Lexer *lx, char close)
+{
+    if (!lex_descend(lx))
+        return;
     lex_emit(lx, TOKEN_OPEN, S("("), lx->at);
     size_t open = 0;
     for (skip_space(lx); lx->at < lx->text.len; skip_space(lx)) {
@@ -326,16 +282,24 @@ static void pair_brackets(Arena *arena, Tokens *tokens)
     }
 }
 
-static void settle_groups(Tokens *tokens, bool brackets_join_lines)
+static bool ends_statement(const Token *token)
+{
+    return token_is(token, S(";")) || token_is(token, S("}")) || token_is(token, S("{")) ||
+           token->kind == TOKEN_JUNK;
+}
+
+/* Brackets without a partner become junk, and the line ends that mean nothing are forgotten. */
+static void settle_groups(Tokens *tokens, const Dialect *dialect)
 {
     size_t joined_until = 0;
     for (size_t i = 0; i + 1 < tokens->len; i++) {
         Token *token = &tokens->items[i];
         if ((token->kind == TOKEN_OPEN || token->kind == TOKEN_TEMPLATE) && !token->partner)
             token->kind = TOKEN_JUNK;
-        if (i && i <= joined_until)
+        if (i && (i <= joined_until ||
+                  (dialect->needs_semicolons && token->starts_line && !ends_statement(token - 1))))
             token->starts_line = false;
-        else if (brackets_join_lines)
+        else if (dialect->blocks == BLOCKS_INDENT)
             joined_until = token->partner;
     }
 }
@@ -355,12 +319,14 @@ Tokens tokenize(Arena *arena, Arena *scratch, const Source *source)
     /* Room for typical code, so that the array seldom moves. Untouched memory costs nothing. */
     lx.tokens.cap = source->text.len / 4 + 16;
     lx.tokens.items = (Token *)(void *)arena_bytes(scratch, lx.tokens.cap * sizeof(Token));
+    if (lexes(&lx, PHP) && (source->name.len || str_contains(source->text, S("<?php"))))
+        lex_php_page(&lx); /* the text of php -r has no tags */
     for (skip_space(&lx); lx.at < lx.text.len; skip_space(&lx))
         lex_token(&lx);
     lx.at = lx.text.len;
     lx.new_line = true;
     lex_emit(&lx, TOKEN_END, S(""), lx.at);
     pair_brackets(scratch, &lx.tokens);
-    settle_groups(&lx.tokens, lx.dialect->blocks == BLOCKS_INDENT);
+    settle_groups(&lx.tokens, lx.dialect);
     return lx.tokens;
 }

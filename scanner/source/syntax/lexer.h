@@ -2,7 +2,12 @@
 #ifndef TAMA_SOURCE_SYNTAX_LEXER_H
 #define TAMA_SOURCE_SYNTAX_LEXER_H
 
+#include "scanner/model/hole.h"
 #include "scanner/source/syntax/token.h"
+
+/* Searches for a closing delimiter that may fail before they are given up, to keep lexing linear.
+ */
+enum { MOST_LOST_SEARCHES = 16 };
 
 typedef struct {
     Arena *arena, *scratch;
@@ -13,9 +18,36 @@ typedef struct {
     bool new_line, space; /* seen since the last token */
     bool jsx;
     unsigned depth;
-    size_t after_heredocs;  /* where the next line resumes, if here-documents come first */
-    unsigned lost_searches; /* for a closing delimiter; bounded, to keep lexing linear */
+    size_t after_heredocs; /* where the next line resumes, if here-documents come first */
+    unsigned lost_searches, lost_regexes;
+    uint8_t section, sections; /* see Token: the present one, and the last that was given out */
+    VEC(uint8_t) outer_sections;
 } Lexer;
+
+typedef enum {
+    ESCAPES_ALL,    /* \n, \x41, \u{e9} ... */
+    ESCAPES_QUOTES, /* only \\ and the quote: Ruby's '...' */
+    ESCAPES_KEPT,   /* a backslash stays, but protects the quote: Python's r'...' */
+    ESCAPES_NONE,
+} Escapes;
+
+/* How one string literal is written. */
+typedef struct {
+    size_t opening; /* its length */
+    Str close;
+    char nests; /* an opening bracket that needs a close of its own: %q(a (b)) */
+    Escapes escapes;
+    Str hole;           /* what starts embedded code; its last byte is the bracket */
+    bool has_variables; /* $name is a hole too */
+    bool doubles_close; /* two quotes stand for one */
+    bool multiline;
+    bool runs; /* it is a command, in backticks */
+} Quoting;
+
+static inline bool lexes(const Lexer *lx, unsigned dialects)
+{
+    return (lx->dialect->bit & dialects) != 0;
+}
 
 static inline char lex_peek(const Lexer *lx, size_t ahead)
 {
@@ -27,17 +59,42 @@ static inline Str lex_rest(const Lexer *lx)
     return str_skip(lx->text, lx->at);
 }
 
-/* A token that starts at `start` and ends at the lexer's position. */
-void lex_emit(Lexer *lx, TokenKind kind, Str text, size_t start);
+static inline bool is_quote(char c)
+{
+    return c == '"' || c == '\'';
+}
 
-/* Whether an operand, and not an operator, would come next. */
-bool lex_expects_operand(const Lexer *lx);
+/* A text that another runs may hold holes (hole.h), and they pass for names. */
+static inline bool is_name_byte(char c)
+{
+    return is_word(c) || c == '$' || (c & 0x80) || (c >= HOLE_OPEN && c <= HOLE_BYTES);
+}
 
+/* lexer.c */
+void lex_emit(Lexer *lx, TokenKind kind, Str text, size_t start); /* it ends where the lexer is */
+void lex_take(Lexer *lx, TokenKind kind, size_t length);
+bool lex_expects_operand(const Lexer *lx); /* and not an operator */
+bool lex_descend(Lexer *lx); /* counts towards LIMIT_NESTING; pair a true with lx->depth-- */
 /* The code embedded in a string or in markup, up to its `close`, as a group in parentheses. */
 void lex_embedded(Lexer *lx, char close);
 
+/* lex_comment.c: skips the comment or the compiler's directive that starts here, if one does. */
+bool lex_comment(Lexer *lx);
+
+/* lex_string.c */
+Quoting lex_quoted(const Lexer *lx, size_t prefix, bool may_triple); /* after `prefix` bytes */
+void lex_string_body(Lexer *lx, const Quoting *q, size_t start);     /* from after the opening */
+void lex_string_as(Lexer *lx, Quoting q);                            /* from the opening */
+
 /* Each reads its construct if one starts here, and says whether it did. */
-bool lex_string(Lexer *lx);
+bool lex_string(Lexer *lx); /* lex_quoting.c */
+bool lex_regex(Lexer *lx);
 bool lex_markup(Lexer *lx);
+bool lex_ruby_literal(Lexer *lx);
+bool lex_php_token(Lexer *lx);
+
+/* lex_php.c */
+void lex_php_page(Lexer *lx);     /* skips the text outside <?php ... ?> */
+void lex_php_variable(Lexer *lx); /* in a string, as a group in parentheses */
 
 #endif

@@ -17,6 +17,15 @@ static Node *parse_table(Parser *p)
     return loop;
 }
 
+static bool holds_function(const Parser *p)
+{
+    for (const Token *token = p->token; token < p->tokens + p->token->partner; token++)
+        if (IS(token, "=>") || IS(token, "lambda") ||
+            (IS(token, "{") && (speaks(p, SW) || IS(token - 1, ")"))))
+            return true;
+    return false;
+}
+
 /* @name.more(arguments) */
 static void parse_decorator(Parser *p, Attributes *attributes)
 {
@@ -31,6 +40,8 @@ static void parse_decorator(Parser *p, Attributes *attributes)
         return;
     if (str_is(name, "parametrize") && !attributes->table)
         attributes->table = parse_table(p);
+    else if (holds_function(p))
+        keep_stray(p, node_over(p, NODE_LIST, parse_separated(p, parse_argument), NULL));
     else
         advance(p);
 }
@@ -39,30 +50,41 @@ static bool at_modifier(const Parser *p)
 {
     const Token *next = peek(p);
     if (!at_name(p) || next->starts_line || next->kind == TOKEN_CLOSE ||
-        (next->kind == TOKEN_PUNCT && !IS(next, "*") && !IS(next, "@")))
+        (next->kind == TOKEN_PUNCT && !IS(next, "*") && !IS(next, "@") &&
+         !(speaks(p, PHP) && IS(next, "?"))))
         return false;
-    if (IS(next, "(")) /* pub(crate), private(set) */
-        return speaks(p, RS | SW) && at_any(p, "pub private fileprivate internal nonisolated") &&
-               !next->after_space;
+    if (IS(next, "(") && !(speaks(p, CS) && next->after_space)) /* pub(crate), private(set) */
+        return speaks(p, RS | SW | PHP) && !next->after_space &&
+               at_any(
+                   p,
+                   "pub public package protected private fileprivate internal nonisolated unowned");
     bool before_function = speaks(p, RS)
                                ? AT(p, "const") && str_in(next->text, "fn unsafe async extern")
                                : speaks(p, SW) && AT(p, "class") && str_in(next->text, "func var");
-    return before_function || (!IS(next, "{") && str_in(p->token->text, p->dialect->modifiers));
+    /* A C# name that is no reserved word may be a variable's: file is null. */
+    if (speaks(p, CS) && str_in(next->text, "is as switch with"))
+        return false;
+    return before_function || (!IS(next, "{") && !(IS(next, "[") && !speaks(p, JS)) &&
+                               str_in(p->token->text, p->dialect->modifiers));
 }
 
 Attributes parse_attributes(Parser *p)
 {
     Attributes attributes = {0};
     while (!at_limit(p)) {
-        if (AT(p, "@") && speaks(p, JS | PY | SW)) {
+        if (p->dialect->has_decorators && AT(p, "@")) {
             parse_decorator(p, &attributes);
-        } else if (speaks(p, RS) && AT(p, "#") && (IS(peek(p), "[") || IS(peek(p), "!"))) {
+        } else if (p->dialect->hash_attributes && AT(p, "#") &&
+                   (IS(peek(p), "[") || IS(peek(p), "!"))) {
             advance(p);
-            ACCEPT(p, "!");
+            attributes.is_conditional |= !ACCEPT(p, "!") && IS(p->token + 1, "cfg");
+            advance(p);
+        } else if (speaks(p, CS) && AT(p, "[")) {
             advance(p);
         } else if (at_modifier(p)) {
             advance(p);
-            if (AT(p, "(") || (speaks(p, RS) && p->token->kind == TOKEN_STRING))
+            if ((AT(p, "(") && !p->token->after_space) ||
+                (speaks(p, RS) && p->token->kind == TOKEN_STRING))
                 advance(p);
         } else {
             break;

@@ -1,17 +1,10 @@
 /* Branches, loops and jumps. */
 #include "scanner/source/syntax/parser.h"
 
-static Node *both(Parser *p, Node *a, Node *b)
-{
-    Node *node = node_over(p, NODE_BINARY, a, b);
-    node->text = S("&&");
-    return node;
-}
-
 /* Swift lists conditions with commas; Go may put a statement first, which becomes a block. */
 static Node *parse_condition(Parser *p)
 {
-    if (speaks(p, JS) && AT(p, "("))
+    if (p->dialect->headers_in_parentheses && AT(p, "("))
         return node_block(p, parse_separated(p, parse_expression), NULL)->a;
     if (speaks(p, SW))
         ACCEPT(p, "case");
@@ -20,8 +13,7 @@ static Node *parse_condition(Parser *p)
            (speaks(p, RB) && (ACCEPT(p, "and") || ACCEPT(p, "or")))) {
         bool either = IS(p->token - 1, "or");
         ACCEPT(p, "case");
-        condition = both(p, condition, parse_expression(p));
-        condition->text = either ? S("||") : condition->text;
+        condition = node_binary(p, condition, either ? "||" : "&&", parse_expression(p));
     }
     if (speaks(p, GO) && ACCEPT(p, ";")) {
         condition =
@@ -34,6 +26,9 @@ static Node *parse_condition(Parser *p)
 static void expect_end(Parser *p)
 {
     p->stumbled |= speaks(p, RB) && !ACCEPT(p, "end");
+    if (speaks(p, PHP) && at_any(p, "endif endfor endforeach endwhile endswitch") &&
+        p->colon_body_end == p->token)
+        advance(p);
 }
 
 /* A chain of else-ifs is built without recursion. */
@@ -47,7 +42,8 @@ Node *parse_if(Parser *p)
             node->a = node_over(p, NODE_NOT, node->a, NULL);
         node->b = parse_body(p);
         bool otherwise = accept_clause(p, "else");
-        if (otherwise ? speaks(p, RB) || !ACCEPT(p, "if") : !accept_clause(p, "elif elsif")) {
+        if (otherwise ? speaks(p, RB) || !ACCEPT(p, "if")
+                      : !accept_clause(p, speaks(p, PHP) ? "elseif" : "elif elsif")) {
             node->c = otherwise ? parse_body(p) : NULL;
             break;
         }
@@ -69,7 +65,7 @@ Node *parse_guard(Parser *p)
     return node_end(p, node);
 }
 
-static Node *finish_loop(Parser *p, Node *loop)
+Node *finish_loop(Parser *p, Node *loop)
 {
     loop->c = parse_body(p);
     expect_end(p);
@@ -134,12 +130,17 @@ static Node *parse_patterns(Parser *p)
 
 static void parse_for_header(Parser *p, Node *loop)
 {
-    if (speaks(p, JS | GO) && !has_word_before_body(p, "of in range")) {
+    if ((p->dialect->headers_in_parentheses || speaks(p, GO)) &&
+        !has_word_before_body(p, "of in range")) {
         loop->b = speaks(p, GO) ? parse_header(p, parse_counting_header) : parse_counting_header(p);
         return;
     }
-    while (at_any(p, "const let var case try await") && !speaks(p, PY | RS | RB))
+    while (speaks(p, JS | SW | CS) && at_any(p, "const let var case try await using ref") &&
+           !str_in(peek(p)->text, "of in ,"))
         advance(p);
+    const Token *name = speaks(p, CS) ? after_csharp_type(p) : NULL;
+    if (name && !IS(name, "in"))
+        parse_type(p);
     loop->a =
         AT(p, "range") && speaks(p, GO) ? node_name(p, S("_")) : parse_header(p, parse_patterns);
     if (ACCEPT(p, ":"))
@@ -156,7 +157,7 @@ Node *parse_for(Parser *p)
     Node *loop = node_new(p, NODE_LOOP);
     advance(p);
     ACCEPT(p, "await");
-    if (speaks(p, JS) && AT(p, "(")) {
+    if (p->dialect->headers_in_parentheses && AT(p, "(")) {
         Group outer = group_enter(p);
         parse_for_header(p, loop);
         group_leave(p, outer);
@@ -173,10 +174,13 @@ Node *parse_for(Parser *p)
 
 static Node *parse_case_patterns(Parser *p)
 {
+    if (speaks(p, CS))
+        return parse_csharp_pattern(p);
     NodeChain patterns = {0};
+    bool are_expressions = !p->dialect->patterns_bind && !IS(p->token - 1, "in");
     do
-        chain_add(&patterns, speaks(p, GO) ? parse_expression(p) : parse_pattern(p));
-    while (ACCEPT(p, ","));
+        chain_add(&patterns, are_expressions ? parse_expression(p) : parse_pattern(p));
+    while (ACCEPT(p, ",") && !AT(p, ":"));
     return patterns.first;
 }
 
@@ -198,16 +202,18 @@ static Node *parse_case(Parser *p)
 {
     Node *arm = node_new(p, NODE_ARM);
     if (!str_in(p->token[-1].text, "default else"))
-        arm->a = parse_header(p, parse_case_patterns);
+        arm->a = speaks(p, RB) ? parse_header(p, parse_case_patterns) : parse_case_patterns(p);
     if (speaks(p, PY) && ACCEPT(p, "as"))
         advance(p);
-    if (!p->token->starts_line && (ACCEPT(p, "if") || ACCEPT(p, "where")))
+    if ((!p->token->starts_line || AT(p, "where")) &&
+        (ACCEPT(p, "if") || ACCEPT(p, "where") || (speaks(p, CS) && ACCEPT(p, "when"))))
         arm->c = parse_operand(p);
     if (speaks(p, PY | RB)) {
         arm->b = parse_body(p);
     } else {
-        p->stumbled |= !ACCEPT(p, ":");
-        arm->b = parse_statements(p, "case default");
+        p->stumbled |= !ACCEPT(p, ":") && !AT(p, ";");
+        arm->b = parse_statements(p, "case default endswitch");
+        p->colon_body_end = p->token;
     }
     return node_end(p, arm);
 }
@@ -236,7 +242,7 @@ Node *parse_match(Parser *p)
     advance(p);
     if (!AT(p, "{") && !AT(p, "when"))
         match->a = parse_header(p, parse_condition);
-    if (speaks(p, PY | RB)) {
+    if (speaks(p, PY | RB) || (speaks(p, PHP) && ACCEPT(p, ":"))) {
         match->b = parse_cases(p);
     } else if (AT(p, "{") && speaks(p, RS)) {
         match->b = parse_separated(p, parse_rust_arm);
@@ -251,7 +257,11 @@ Node *parse_match(Parser *p)
 
 static void skip_handler_header(Parser *p)
 {
-    while (!at_line_end(p) && !at_any(p, "then") && !(speaks(p, PY) ? AT(p, ":") : AT(p, "{")))
+    Str body = p->dialect->blocks == BLOCKS_INDENT ? S(":")
+               : p->dialect->blocks == BLOCKS_END  ? S("then")
+                                                   : S("{");
+    while (!at_limit(p) && !token_is(p->token, body) && !AT(p, ";") &&
+           (!p->token->starts_line || p->dialect->blocks == BLOCKS_BRACES || IS(p->token - 1, ",")))
         advance(p);
 }
 
@@ -325,11 +335,17 @@ Node *parse_jump(Parser *p)
         node->kind = NODE_THROW;
     else if (str_is(node->text, "yield"))
         node->kind = NODE_YIELD;
+    if (speaks(p, CS) && node->kind == NODE_YIELD && !ACCEPT(p, "return") && ACCEPT(p, "break"))
+        node->kind = NODE_RETURN;
     bool spreads = node->kind == NODE_YIELD && (ACCEPT(p, "from") || ACCEPT(p, "*"));
     if (p->token->kind == TOKEN_LIFETIME)
         advance(p);
     if (!at_line_end(p) && starts_operand(p))
-        node->a = speaks(p, JS | RS) ? parse_expression(p) : parse_assignment(p);
+        node->a = p->dialect->bare_tuples ? parse_assignment(p) : parse_expression(p);
+    while (speaks(p, JS) && node->kind == NODE_RETURN && ACCEPT(p, ","))
+        node->a = node_block(p, node->a, parse_expression(p));
+    if (speaks(p, PHP) && node->kind == NODE_YIELD && ACCEPT(p, "=>"))
+        node->a = parse_expression(p);
     if (node->kind == NODE_RETURN && !node->a && p->result)
         node->a = node_name(p, p->result->text);
     if (speaks(p, PY) && !at_line_end(p) && ACCEPT(p, "from"))

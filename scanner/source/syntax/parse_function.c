@@ -16,33 +16,56 @@ static Node *parse_parameter_name(Parser *p)
     return pattern ? pattern : node_name(p, S("_"));
 }
 
-/* [marks] [label] name [: type] [= default] */
+/* Between bars, a default stops before any operator. */
+static Node *parse_default(Parser *p)
+{
+    return p->in_pattern ? parse_unary(p) : parse_expression(p);
+}
+
+/* The type before a parameter's name, if there is one: a lambda's may have none. */
+static Node *parse_leading_type(Parser *p)
+{
+    while (speaks(p, CS) && at_any(p, "this ref out in scoped") && peek(p)->kind != TOKEN_PUNCT &&
+           peek(p) != p->limit)
+        advance(p);
+    const Token *name = speaks(p, CS) ? after_csharp_type(p) : NULL;
+    bool has_type =
+        speaks(p, CS) ? name && name->kind == TOKEN_NAME
+                      : !at_limit(p) && !at_any(p, "& ...") && !str_starts(p->token->text, S("$"));
+    return has_type ? parse_type(p) : NULL;
+}
+
+/* [marks] [type] [label] name [: type] [= default] */
 Node *parse_parameter(Parser *p)
 {
     Node *bind = node_new(p, NODE_BIND);
     const Token *before = p->token;
     skip_attributes(p);
-    bind->flags = NODE_DECLARES | (speaks(p, TS) && p->token != before ? NODE_FIELD : 0);
-    bool gathers = false;
-    bind->flags |= speaks(p, PY | RB) && AT(p, "**") ? NODE_KEYS : 0;
-    while (at_any(p, "* ** ... & / mut") || p->token->kind == TOKEN_LIFETIME)
+    bind->flags =
+        NODE_DECLARES | (p->dialect->parameter_fields && p->token != before ? NODE_FIELD : 0);
+    bool gathers = speaks(p, CS) && ACCEPT(p, "params");
+    bind->c = p->dialect->types_first ? parse_leading_type(p) : NULL;
+    bind->flags |= p->dialect->star_spreads && AT(p, "**") ? NODE_KEYS : 0;
+    while (at_any(p, "* ** ... & / mut") || (speaks(p, RS) && AT(p, "ref")) ||
+           p->token->kind == TOKEN_LIFETIME)
         gathers |= str_in(advance(p)->text, speaks(p, GO) ? "" : "* ...");
     if (speaks(p, SW) && at_name(p) && peek(p)->kind == TOKEN_NAME && !IS(peek(p), "in"))
         bind->text = advance(p)->text;
     bind->a = parse_parameter_name(p);
     bind->text = bind->text.len ? bind->text : bind->a->text;
+    str_strip_prefix(&bind->text, speaks(p, PHP) ? S("$") : S(""));
     ACCEPT(p, "?");
     if (speaks(p, GO) && !at_limit(p) && !AT(p, ",")) {
         gathers = AT(p, "...");
         ACCEPT(p, ".");
         bind->c = parse_type(p);
     } else if (speaks(p, RB) && ACCEPT(p, ":")) {
-        bind->b = at_line_end(p) || at_any(p, ", |") ? NULL : parse_postfix(p);
+        bind->b = at_line_end(p) || at_any(p, ", |") ? NULL : parse_default(p);
     } else if (!p->in_header && ACCEPT(p, ":")) {
         bind->c = parse_type(p);
     }
     if (ACCEPT(p, "="))
-        bind->b = p->in_pattern ? parse_postfix(p) : parse_expression(p);
+        bind->b = parse_default(p);
     if (gathers)
         bind->a = node_over(p, NODE_SPREAD, bind->a, NULL);
     return node_end(p, bind);
@@ -81,10 +104,11 @@ static Node *parse_result_type(Parser *p)
         return first->c ? first->c : first->a;
     }
     bool has_type = speaks(p, GO) ? !at_line_end(p) && !AT(p, "{") && !AT(p, ",")
-                                  : ACCEPT(p, "->") || (speaks(p, JS) && ACCEPT(p, ":"));
+                                  : *p->dialect->result_mark &&
+                                        accept_text(p, str_from(p->dialect->result_mark));
     Node *type = has_type ? parse_type(p) : NULL;
-    if (speaks(p, RS | SW) && AT(p, "where"))
-        while (!at_limit(p) && !AT(p, "{") && !AT(p, ";"))
+    if (speaks(p, RS | SW | CS) && AT(p, "where"))
+        while (!at_limit(p) && !AT(p, "{") && !AT(p, ";") && !AT(p, "=>"))
             advance(p);
     return type;
 }
@@ -134,9 +158,16 @@ Node *parse_signature_and_body(Parser *p, Node *function)
     }
     const Node *outer_result = p->result;
     p->result = NULL;
-    function->c = parse_result_type(p);
-    if (speaks(p, PY) || AT(p, "{"))
+    if (speaks(p, PHP) && ACCEPT(p, "use")) /* a closure sees them anyway */
+        advance(p);
+    Node *result_type = parse_result_type(p);
+    function->c = result_type ? result_type : function->c;
+    if (speaks(p, PY) || AT(p, "{")) {
         function->b = parse_body(p);
+    } else if (p->dialect->types_first && ACCEPT(p, "=>")) {
+        function->b = descend(p, parse_expression);
+        function->flags |= NODE_YIELDS_LAST;
+    }
     if (function->b && p->result)
         declare_result(p, function->b);
     p->result = outer_result;
@@ -164,15 +195,15 @@ static Str parse_function_name(Parser *p)
 {
     if (speaks(p, RB) && IS(peek(p), "."))
         p->token += 2;
-    if (speaks(p, RB) && AT(p, "["))
+    if (speaks(p, RB) ? AT(p, "[") : speaks(p, JS | PHP) && at_any(p, "* &"))
         advance(p);
-    else if (speaks(p, JS))
-        ACCEPT(p, "*");
     Str name = at_name(p) ? advance(p)->text : S("");
     /* An operator's name, Ruby's name=, and Swift's init? */
     while (speaks(p, RB | SW) && p->token->kind == TOKEN_PUNCT && !at_line_end(p) &&
-           (name.len == 0 || (!p->token->after_space && !AT(p, "<"))))
+           (name.len == 0 || (!p->token->after_space && !AT(p, "<"))) && !AT(p, ";"))
         name = str_concat(p->arena, str_slice(name, 0, LONGEST_OPERATOR_NAME), advance(p)->text);
+    if (speaks(p, RB) && AT(p, "@")) /* the unary -@ */
+        advance(p);
     return name;
 }
 

@@ -6,25 +6,16 @@ static Node *lower_write(Parser *p, Node *name, Node *sink)
 {
     Node *text = node_over(p, NODE_CALL, node_name(p, S("format")), sink->next);
     sink->next = NULL;
-    Node *method = node_over(p, NODE_MEMBER, sink, NULL);
-    method->text = S("write_all");
-    Node *call = node_over(p, NODE_CALL, method, text);
+    Node *call = node_over(p, NODE_CALL, node_member(p, sink, S("write_all")), text);
     call->start = name->start;
     return call;
 }
 
-static Node *arm_giving(Parser *p, Node *pattern, Str name)
-{
-    return node_over(p, NODE_ARM, pattern, node_block(p, node_name(p, name), NULL));
-}
-
-/* matches!(subject, pattern) is match subject { pattern => true, _ => false }. */
 static Node *lower_matches(Parser *p, Node *subject)
 {
-    Node *arms = arm_giving(p, subject->next, S("true"));
-    arms->next = arm_giving(p, NULL, S("false"));
+    Node *pattern = subject->next;
     subject->next = NULL;
-    return node_over(p, NODE_MATCH, subject, arms);
+    return node_matches(p, subject, pattern);
 }
 
 static Node *lower(Parser *p, Node *name, Node *arguments)
@@ -51,4 +42,25 @@ Node *parse_macro(Parser *p, Node *name)
     p->stumbled = stumbled;
     p->in_macro = in_macro;
     return lower(p, name, arguments);
+}
+
+/* What each rule of macro_rules! expands to is read as a function's body. */
+Node *parse_macro_rules(Parser *p)
+{
+    Node *node = node_take(p, NODE_OPAQUE);
+    if (!ACCEPT(p, "!") || peek(p)->kind != TOKEN_OPEN)
+        return node;
+    advance(p);
+    bool in_macro = p->in_macro;
+    Group outer = group_enter(p);
+    while (!at_limit(p)) {
+        if (!IS(advance(p), "=>") || p->token->kind != TOKEN_OPEN)
+            continue;
+        p->in_macro = true;
+        keep_stray(p, parse_braced(p));
+        p->stumbled = false;
+    }
+    group_leave(p, outer);
+    p->in_macro = in_macro;
+    return node_end(p, node);
 }

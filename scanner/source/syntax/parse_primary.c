@@ -30,7 +30,7 @@ static Node *parse_string(Parser *p)
         while (!at_limit(p))
             chain_add(&parts, descend(p, parse_embedded));
         group_leave(p, outer);
-    } while (speaks(p, PY | RB) && at_string(p) && !p->token->starts_line);
+    } while (p->dialect->joins_strings && at_string(p) && !p->token->starts_line);
     template->a = parts.first;
     return parts.first && parts.first == parts.last ? parts.first : node_end(p, template);
 }
@@ -139,17 +139,17 @@ static Node *parse_element(Parser *p)
 {
     if (speaks(p, SW) && ACCEPT(p, ":"))
         return NULL;
-    Node *element = speaks(p, RB | PY) ? parse_argument(p) : parse_expression(p);
+    Node *element = speaks(p, RB | PY | PHP) ? parse_argument(p) : parse_expression(p);
     return speaks(p, SW) && ACCEPT(p, ":") ? node_over(p, NODE_PAIR, element, parse_expression(p))
                                            : element;
 }
 
-static Node *parse_list(Parser *p)
+Node *parse_items(Parser *p)
 {
     Node *list = node_new(p, NODE_LIST);
     list->a = parse_separated(p, parse_element);
-    if (speaks(p, SW) && list->a && list->a->kind == NODE_PAIR)
-        list->kind = NODE_RECORD;
+    NODE_EACH (item, speaks(p, SW | PHP) ? list->a : NULL)
+        list->kind = item->kind == NODE_PAIR ? NODE_RECORD : list->kind;
     return list->a && (list->a->flags & NODE_COLLECTS) ? list->a : node_end(p, list);
 }
 
@@ -184,6 +184,8 @@ static Node *parse_braces(Parser *p)
 {
     if (speaks(p, SW))
         return parse_closure(p);
+    if (speaks(p, CS)) /* string[] names = {a, b} */
+        return parse_items(p);
     /* In Rust they are a block, except in json!({"key": value}). */
     bool is_json = p->token[1].kind == TOKEN_STRING && IS(p->token + 2, ":");
     return speaks(p, RS) && !is_json ? parse_braced(p) : parse_record(p, NULL);
@@ -194,7 +196,7 @@ static Node *parse_group(Parser *p)
     if (AT(p, "("))
         return parse_parenthesized(p);
     if (AT(p, "["))
-        return speaks(p, GO) ? parse_go_typed(p) : parse_list(p);
+        return speaks(p, GO) ? parse_go_typed(p) : parse_items(p);
     return parse_braces(p);
 }
 
@@ -210,6 +212,11 @@ static Node *parse_name(Parser *p)
         return descend(p, parse_primary);
     }
     node = node_take(p, NODE_NAME);
+    if ((speaks(p, CS) && str_is(node->text, "base")) ||
+        (speaks(p, PHP) && str_is(node->text, "parent")))
+        node->text = S("super");
+    if (speaks(p, PHP) && str_in(node->text, "self static"))
+        node->text = S("Self");
     if (speaks(p, RB) && str_strip_prefix(&node->text, S("@"))) {
         node->kind = NODE_MEMBER;
         node->a = node_name(p, S("self"));
@@ -226,16 +233,18 @@ static Node *parse_after_mark(Parser *p)
         advance(p); /* Swift's .codex is as good as its name */
         return node_take(p, at_name(p) ? NODE_STRING : NODE_NUMBER);
     }
-    const Token *after_types = AT(p, "<") ? after_type_arguments(p) : NULL;
+    if (speaks(p, SW) && (peek(p) == p->limit || IS(peek(p), ","))) /* an operator as a function */
+        return node_take(p, NODE_OPAQUE);
+    const Token *after_types = at_any(p, "< <<") ? after_type_arguments(p) : NULL;
     if (after_types && speaks(p, RS)) { /* <T as Trait>::name */
         p->token = after_types;
         return node_name(p, S(""));
     }
-    if (after_types || AT(p, "::") || (speaks(p, RS) && AT(p, "#"))) {
+    if (after_types || AT(p, "::") || (p->dialect->hash_attributes && AT(p, "#"))) {
         p->token = after_types ? after_types : p->token + AT(p, "::");
         const Token *before = p->token;
         if (!AT(p, "#") || (skip_attributes(p), p->token != before))
-            return descend(p, parse_primary);
+            return descend(p, parse_unary);
     }
     p->stumbled |= !(speaks(p, PY) && ACCEPT(p, "..."));
     return node_new(p, NODE_OPAQUE);
@@ -243,7 +252,7 @@ static Node *parse_after_mark(Parser *p)
 
 Node *parse_primary(Parser *p)
 {
-    Node *arrow = speaks(p, JS) ? parse_arrow(p) : NULL;
+    Node *arrow = p->dialect->arrow_functions && !p->in_pattern ? parse_arrow(p) : NULL;
     if (arrow)
         return arrow;
     switch (at_limit(p) ? TOKEN_END : p->token->kind) {

@@ -9,7 +9,7 @@ const Token *after_type_arguments(const Parser *p)
     const Token *token = p->token;
     for (int open = 0, seen = 0; token < p->limit && seen < LONGEST_ARGUMENTS; seen++) {
         if (token->kind == TOKEN_PUNCT &&
-            !str_in(token->text, "< << > , . :: : & * + - | ? = => -> ! ... @"))
+            !str_in(token->text, "< << > , . :: : & * + - | ? = => -> ! ... @ ~ ?."))
             return NULL;
         open += IS(token, "<") + 2 * IS(token, "<<") - IS(token, ">");
         token = token_after(p, token);
@@ -37,7 +37,9 @@ static bool at_type_prefix(const Parser *p)
 static void skip_type_prefixes(Parser *p)
 {
     while (!at_limit(p)) {
-        if ((speaks(p, SW) && ACCEPT(p, "@")) || at_type_prefix(p))
+        if (speaks(p, SW) && AT(p, "@"))
+            skip_attributes(p);
+        else if (at_type_prefix(p))
             advance(p);
         else if (speaks(p, RS) && ACCEPT(p, "for"))
             skip_type_arguments(p);
@@ -49,13 +51,15 @@ static void skip_type_prefixes(Parser *p)
 /* Option<T>, Arc<T>, Promise<T> and the like stand for T. */
 static bool is_wrapper(Str name)
 {
-    return str_in(name, "Option Optional Result Box Arc Rc Mutex RwLock Promise Readonly State");
+    return str_in(name, "Option Optional Result Box Arc Rc Mutex RwLock Promise Readonly State "
+                        "Task ValueTask Nullable");
 }
 
 static bool is_builtin(const Node *type)
 {
     return type && type->kind == NODE_NAME &&
-           str_in(type->text, "string str int bool byte u8 any error number boolean String");
+           str_in(type->text, "string str int bool byte u8 any error number boolean String var "
+                              "void object dynamic");
 }
 
 static Node *list_of(Parser *p, Node *element)
@@ -76,20 +80,24 @@ static Node *parse_bracketed_type(Parser *p)
 static Node *parse_named_type(Parser *p)
 {
     Node *type = node_take(p, NODE_NAME);
-    while (at_any(p, ". ::") && peek(p)->kind == TOKEN_NAME && !p->token->starts_line) {
+    while (at_any(p, ". ::") && !speaks(p, PHP) && peek(p)->kind == TOKEN_NAME &&
+           !p->token->starts_line) {
         advance(p);
         type = node_over(p, NODE_MEMBER, type, NULL);
         type->text = advance(p)->text;
     }
-    const Token *after = AT(p, "<") && !p->token->starts_line ? after_type_arguments(p) : NULL;
-    bool is_list = str_in(type->text, "Vec Array ReadonlyArray list List Sequence Iterable");
-    if (after && (is_list || is_wrapper(type->text))) {
+    const Token *after =
+        at_any(p, "< <<") && !p->token->starts_line ? after_type_arguments(p) : NULL;
+    bool is_list =
+        str_in(type->text, "Vec Array ReadonlyArray list List Sequence Iterable IEnumerable IList "
+                           "IReadOnlyList ICollection IReadOnlyCollection");
+    if (after && AT(p, "<") && (is_list || is_wrapper(type->text))) {
         advance(p);
         type = descend(p, parse_type);
         type = is_list ? list_of(p, type) : type;
     } else if (speaks(p, PY) && AT(p, "[") && (is_list || is_wrapper(type->text))) {
         type = is_list ? list_of(p, parse_bracketed_type(p)) : parse_bracketed_type(p);
-    } else if (speaks(p, TS) && AT(p, "[") && IS(p->token + 1, "]") && !is_builtin(type)) {
+    } else if (speaks(p, TS | CS) && AT(p, "[") && IS(p->token + 1, "]") && !is_builtin(type)) {
         type = list_of(p, type);
     }
     if (after)
@@ -143,7 +151,8 @@ static Node *parse_type_atom(Parser *p)
         skip_type_arguments(p);
         ACCEPT(p, "::");
         advance(p);
-    } else if ((p->token->kind != TOKEN_PUNCT || AT(p, "!")) && (!AT(p, "{") || speaks(p, TS))) {
+    } else if ((p->token->kind != TOKEN_PUNCT || AT(p, "!")) &&
+               (!AT(p, "{") || speaks(p, TS | PY))) {
         advance(p);
     }
     return NULL;
@@ -153,8 +162,12 @@ static bool at_type_suffix(const Parser *p)
 {
     if (speaks(p, SW) && at_any(p, "async throws rethrows"))
         return true;
+    if (speaks(p, CS))
+        return AT(p, "*") ||
+               (!p->token->after_space &&
+                (AT(p, "?") || (AT(p, "[") && (IS(p->token + 1, "]") || IS(p->token + 1, ",")))));
     return !p->token->after_space && (AT(p, "[") || (AT(p, "(") && !speaks(p, GO)) ||
-                                      (speaks(p, SW) && at_any(p, "? ! ...")));
+                                      (speaks(p, SW) && at_any(p, "? ?? ! ...")));
 }
 
 static void skip_type_suffixes(Parser *p)
@@ -163,15 +176,30 @@ static void skip_type_suffixes(Parser *p)
         advance(p);
 }
 
+/* Whether the parentheses that have just closed hold parameters, and not one type. */
+static bool follows_parameters(const Parser *p)
+{
+    const Token *close = p->token - 1, *open = close;
+    while (open > p->tokens && p->tokens + open->partner != close)
+        open--;
+    const Token *first = open + 1,
+                *second = first->partner ? p->tokens + first->partner + 1 : first + 1;
+    return first == close || IS(first, "...") ||
+           (!IS(first, "(") && (second == close || str_in(second->text, ": ? ,")));
+}
+
 static bool type_goes_on(const Parser *p, bool *conditional)
 {
     if (speaks(p, TS)) {
         *conditional |= AT(p, "extends");
         return at_any(p, "| & extends is .") || (*conditional && at_any(p, "? :")) ||
-               (AT(p, "=>") && IS(p->token - 1, ")"));
+               (AT(p, "=>") && IS(p->token - 1, ")") && follows_parameters(p));
     }
-    if (speaks(p, PY))
-        return AT(p, "|");
+    if (speaks(p, PY | PHP))
+        return AT(p, "|") ||
+               (AT(p, "&") && !str_starts(peek(p)->text, S("$")) && !IS(peek(p), "..."));
+    if (speaks(p, SW | CS) && AT(p, ".") && IS(p->token - 1, ">"))
+        return true;
     return (AT(p, "->") && speaks(p, RS | SW)) || (speaks(p, SW) && AT(p, "&")) ||
            (speaks(p, RS) && AT(p, "+") &&
             (peek(p)->kind == TOKEN_LIFETIME || is_upper(str_at(peek(p)->text, 0))));

@@ -36,7 +36,72 @@ Node *node_take(Parser *p, NodeKind kind)
 {
     Node *node = node_new(p, kind);
     node->text = advance(p)->text;
+    if (kind == NODE_STRING && p->dialect->backslash_paths &&
+        str_find_byte(node->text, '\\') != NOT_FOUND)
+        node->text = str_replace(p->arena, node->text, S("\\"), S("/"));
     return node_end(p, node);
+}
+
+Node *node_string(Parser *p, Str text)
+{
+    Node *node = node_name(p, text);
+    node->kind = NODE_STRING;
+    return node;
+}
+
+Node *node_member(Parser *p, Node *object, Str name)
+{
+    Node *member = node_over(p, NODE_MEMBER, object, NULL);
+    member->text = name;
+    return member;
+}
+
+Node *node_binary(Parser *p, Node *a, const char *mark, Node *b)
+{
+    Node *node = node_over(p, NODE_BINARY, a, b);
+    node->text = str_from(mark);
+    return node;
+}
+
+Node *node_declaration(Parser *p, Node *name, Node *value)
+{
+    Node *bind = node_over(p, NODE_BIND, name, value);
+    bind->flags = NODE_DECLARES;
+    return bind;
+}
+
+Node *node_shared_block(Parser *p, Node *statements)
+{
+    if (statements && !statements->next)
+        return statements;
+    Node *block = node_over(p, NODE_BLOCK, statements, NULL);
+    block->flags = NODE_DECLARES;
+    return block;
+}
+
+Node *node_closure(Parser *p, Node *body)
+{
+    Node *function = node_over(p, NODE_FUNCTION, body, body);
+    function->a = NULL;
+    return function;
+}
+
+static Node *arm_giving(Parser *p, Node *patterns, Str name)
+{
+    return node_over(p, NODE_ARM, patterns, node_block(p, node_name(p, name), NULL));
+}
+
+Node *node_matches(Parser *p, Node *subject, Node *patterns)
+{
+    Node *arms = arm_giving(p, patterns, S("true"));
+    arms->next = arm_giving(p, NULL, S("false"));
+    return node_over(p, NODE_MATCH, subject, arms);
+}
+
+void keep_stray(Parser *p, Node *code)
+{
+    if (code)
+        chain_add(&p->strays, node_closure(p, node_block(p, code, NULL)));
 }
 
 Node *node_block(Parser *p, Node *first, Node *second)
@@ -98,7 +163,7 @@ Node *parse_separated(Parser *p, Production *item)
             continue;
         const Token *before = p->token;
         chain_add(&items, item(p));
-        p->stumbled |= !at_line_end(p) && !AT(p, ",");
+        p->stumbled |= !at_line_end(p) && !AT(p, ",") && !IS(p->token - 1, "}");
         if (p->token == before)
             advance(p);
     }
@@ -124,6 +189,18 @@ Node *parse_pattern(Parser *p)
     return node;
 }
 
+Node *parse_enclosed(Parser *p, Production *production)
+{
+    Group outer = group_enter(p);
+    Node *node = descend(p, production);
+    if (!at_limit(p)) {
+        p->stumbled = true;
+        keep_stray(p, parse_statements(p, ""));
+    }
+    group_leave(p, outer);
+    return node;
+}
+
 static bool nests_too_deep(const Tokens *tokens)
 {
     size_t depth = 0;
@@ -145,7 +222,10 @@ const Tree *tree_parse(Arena *arena, Arena *scratch, const Source *source)
         .too_deep = nests_too_deep(&tokens),
     };
     Tree *tree = NEW(arena, Tree);
-    tree->statements = parse_statements(&p, "")->a;
+    NodeChain statements = {0};
+    chain_add(&statements, parse_members(&p, parse_statement));
+    chain_add(&statements, p.strays.first);
+    tree->statements = statements.first;
     tree->source = source;
     tree->dialect = p.dialect;
     tree->skipped = p.skipped;

@@ -31,6 +31,7 @@ typedef struct {
     uint8_t kind;
     bool starts_line; /* never inside Python's brackets, nor after a line continuation */
     bool after_space;
+    uint8_t section; /* which part of an #if it lies in, or 0; odd for one after #else or #elif */
 } Token;
 
 typedef struct {

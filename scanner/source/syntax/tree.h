@@ -1,4 +1,4 @@
-/* The one small tree that all six languages lower to.
+/* The one small tree that all the source languages lower to.
  *
  * Whatever does not bear on paths, bytes and calls is dropped: most types, attributes and
  * arithmetic. A pattern is an expression in a binding's position. "List" below means nodes
@@ -53,6 +53,7 @@ typedef enum {
     NODE_FIELD = 1 << 7,      /* BIND: a constructor's parameter that is also a field */
     NODE_ENUMERATES = 1 << 8, /* CLASS: its fields are the cases of an enumeration */
     NODE_FIXTURE = 1 << 9,    /* FUNCTION: gives a test the parameter of its name */
+    NODE_LABELLED = 1 << 10,  /* a statement that a goto may reach */
 } NodeFlag;
 
 typedef struct Node Node;
@@ -66,8 +67,6 @@ struct Node {
 };
 
 #define NODE_EACH(node, list) for (const Node *(node) = (list); node; (node) = (node)->next)
-
-typedef VEC(Place) PlaceList;
 
 typedef struct {
     const Source *source;
