@@ -1,13 +1,10 @@
 #include "scanner/input/live.h"
 
-#include <pwd.h>
 #include <stdlib.h>
 
 #include "scanner/base/file.h"
 #include "scanner/base/glob.h"
 #include "scanner/base/path.h"
-
-enum { PASSWD_BYTES = 4096 };
 
 /* Adds the files that `rest`, which may hold a `*`, names below `place`. */
 static void add_matches(Arena *arena, LiveStores *live, const Store *store, Str place, Str rest)
@@ -83,19 +80,18 @@ const LiveStore *live_store_of(const LiveStores *live, const struct stat *status
     return NULL;
 }
 
-bool live_for_its_owner(const LiveStores *live, Str path, const struct stat *status)
+/* Looking a user up could wait on a directory server, so a home is known by where it is. */
+bool live_in_some_home(const LiveStores *live, Str path)
 {
-    char room[PASSWD_BYTES];
-    struct passwd entry;
-    struct passwd *owner = NULL;
-    getpwuid_r(status->st_uid, &entry, room, sizeof room, &owner);
-    Str below;
-    if (!owner || !path_within(path, str_from(owner->pw_dir), &below))
+    Str top;
+    bool has_top = str_next(&path, '/', &top);
+    if (!has_top ||
+        !(str_is(top, "root") || (str_in(top, "home Users") && str_next(&path, '/', &top))))
         return false;
     for (size_t i = 0; i < live->catalog->stores.len; i++) {
         StrList paths = live->catalog->stores.items[i]->paths;
         for (size_t j = 0; j < paths.len; j++)
-            if (glob_match(paths.items[j], below, GLOB_PATH))
+            if (glob_match(paths.items[j], path, GLOB_PATH))
                 return true;
     }
     return false;

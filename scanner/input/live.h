@@ -30,7 +30,7 @@ bool live_may_be_at(const LiveStores *live, Str path);
 /* The one that this file is, under whatever name; or NULL. */
 const LiveStore *live_store_of(const LiveStores *live, const struct stat *status);
 
-/* Whether the file at this absolute path is a store in the home of the user who owns it. */
-bool live_for_its_owner(const LiveStores *live, Str path, const struct stat *status);
+/* Whether a path, from the root and without its first slash, is a store in any user's home. */
+bool live_in_some_home(const LiveStores *live, Str path);
 
 #endif

@@ -81,11 +81,6 @@ static void visit_member(Unpacker *unpacker, const Member *member)
 
 /* ---- Files */
 
-static Str absolute(Arena *arena, Str path)
-{
-    return str_concat(arena, S("/"), path);
-}
-
 /* A link to a folder is always safe. One to a file is not, if the store is replaced by rename:
  * whether it leads to the live store, or stands in a store's place and leads to a saved one. */
 static void check_link(Sweeper *sweeper, const WalkFile *file)
@@ -111,10 +106,7 @@ static bool check_live(Sweeper *sweeper, const WalkFile *file)
     const LiveStore *live = live_store_of(stores, &status);
     if (live && live->has_other_names && !str_eq_nocase(str_skip(live->path, 1), file->path))
         add(sweeper, (Leftover){LEFTOVER_HARD_LINK, file->path, live->store, status.st_mtime});
-    Arena arena = {0};
-    bool is_live = live || live_for_its_owner(stores, absolute(&arena, file->path), &status);
-    arena_release(&arena);
-    return is_live;
+    return live || live_in_some_home(stores, file->path);
 }
 
 static void read_file(Worker *worker, const WalkFile *file, int fd)
