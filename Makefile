@@ -1,10 +1,11 @@
 # Run `make help` for the targets. Written for GNU make 3.81, which is what macOS has.
-VERSION = 0.1.0
+VERSION = 0.2.0
 PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O2 -g -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2
 PYTHON ?= python3
 STATIC ?= yes
+PKG_CONFIG ?= pkg-config
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 all:
@@ -16,8 +17,11 @@ help:
 	@echo 'make install         install under PREFIX ($(PREFIX)), staged in DESTDIR if given'
 	@echo 'make uninstall       remove what that installed'
 	@echo 'make dist            pack the sources as $(BUILD)/$(RELEASE).tar.gz'
+	@echo 'make package         build a static Linux archive and a .deb, in $(BUILD)/package'
+	@echo 'make test-package    install those into clean roots, and test them'
 	@echo 'make test-harnesses  guard real coding agents, from npm, in a scratch home'
 	@echo 'make lint            formatting, static analysis, and warnings from gcc and clang'
+	@echo 'make lint-macos      compile every source file for macOS, with zig'
 	@echo 'make test-asan       every test under AddressSanitizer and UBSan'
 	@echo 'make test-tsan       the threaded scan under ThreadSanitizer'
 	@echo 'make fuzz            fuzz each parser for FUZZ_SECONDS (ONLY=shell picks one)'
@@ -26,12 +30,8 @@ help:
 
 # ---- The toolchain
 
-# Homebrew keeps these two out of pkg-config's sight.
-ifeq ($(shell uname),Darwin)
-KEGS := $(shell brew --prefix 2>/dev/null)/opt
-export PKG_CONFIG_PATH := $(PKG_CONFIG_PATH):$(KEGS)/libarchive/lib/pkgconfig:$(KEGS)/curl/lib/pkgconfig
-endif
-pkg_config = $(shell PKG_CONFIG_PATH='$(PKG_CONFIG_PATH)' pkg-config $(1) 2>/dev/null)
+export PKG_CONFIG_PATH := $(shell PKG_CONFIG_PATH='$(PKG_CONFIG_PATH)' sh .ci/needs pkg-config-path)
+pkg_config = $(shell PKG_CONFIG_PATH='$(PKG_CONFIG_PATH)' $(PKG_CONFIG) $(1) 2>/dev/null)
 
 # Those of the flags that this compiler and its linker take without a complaint.
 supported = $(strip $(foreach flag,$(1),$(shell echo 'int main(void) { return 0; }' | \
@@ -45,7 +45,8 @@ HARDENING := -fPIE -fstack-protector-strong $(call supported,-fstack-clash-prote
 COMPILE = $(CC) $(DIALECT) $(WARNINGS) $(HARDENING) -pthread -ffunction-sections -fdata-sections \
 	$(CPPFLAGS) $(CFLAGS)
 
-LINK_HARDENING = -pie -Wl,-z,relro,-z,now -Wl,-z,noexecstack
+PIE = -pie
+LINK_HARDENING = $(PIE) -Wl,-z,relro,-z,now -Wl,-z,noexecstack
 LINK_TRIMMING = -Wl,--as-needed -Wl,--gc-sections -Wl,-z,pack-relative-relocs \
 	-Wl,-dead_strip,-dead_strip_dylibs
 LINK = $(CC) -pthread $(CFLAGS) $(call supported,$(LINK_HARDENING) $(LINK_TRIMMING)) $(LDFLAGS)
@@ -166,11 +167,18 @@ FUZZ_SECONDS ?= 600
 # Read by the shell, so that any character can stand in the folder's name.
 export DIR
 
+# A finding is a result, not a failure of make's. In question mode, make runs the lines marked "+"
+# and passes on a status of 1 without a word.
+ifeq ($(MAKECMDGOALS)$(findstring n,$(firstword -$(MAKEFLAGS))),scan)
+MAKEFLAGS += --question
+ANYWAY = +
+endif
+
 scan:
-	@test -n "$$DIR" || { echo 'Say what to scan: make scan DIR=path' >&2; exit 2; }
-	@sh .ci/needs install build
-	@$(MAKE) $(AGAIN) all
-	@case $$DIR in '~' | '~/'*) DIR=$$HOME$${DIR#?} ;; esac; $(BUILD)/bin/tama scan -- "$$DIR"
+	$(ANYWAY)@test -n "$$DIR" || { echo 'Say what to scan: make scan DIR=path' >&2; exit 2; }
+	$(ANYWAY)@sh .ci/needs install build || exit 2
+	$(ANYWAY)@MAKEFLAGS=$$(echo " $$MAKEFLAGS" | sed 's/^\( [a-zA-Z]*\)q/\1/; s/ --question//') $(MAKE) $(AGAIN) all
+	$(ANYWAY)@case $$DIR in '~' | '~/'*) DIR=$$HOME$${DIR#?} ;; esac; $(BUILD)/bin/tama scan -- "$$DIR"
 
 test:
 	@sh .ci/needs install build test
@@ -205,7 +213,7 @@ bench:
 
 # ---- Lint
 
-C_FILES = $(sort $(shell find scanner hooks tests -name '*.c'))
+C_FILES = $(sort $(shell find .ci scanner hooks tests -name '*.c'))
 HEADERS = $(sort $(shell find scanner hooks tests -name '*.h'))
 scripts = $(sort $(shell find .ci scanner hooks man tests -type f \( -name '*.$(1)' -print -o \
 	! -name '*.*' ! -path '*/seeds/*' -exec awk 'NR > 1 { exit } /^..\/.*$(2)$$/ { print FILENAME }' {} \; \)))
@@ -252,6 +260,26 @@ $(BUILD)/tidy/%.ok: %.c $(HEADERS) .clang-tidy
 	@clang-tidy --quiet $< -- $(DIALECT) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@mv $@.log $@
 
+# There is no Mac here to run on, but zig has Apple's headers. The libraries' headers are Linux's,
+# linked into a folder of their own so that none of glibc's is seen.
+ZIG ?= $(BUILD)/tools/bin/zig
+LIBRARY_HEADERS = cjson pcre2.h yaml.h git2 git2.h archive.h archive_entry.h zlib.h zconf.h curl
+MACOS_COMPILE = ZIG_GLOBAL_CACHE_DIR=$(BUILD)/macos/cache $(ZIG) cc -target aarch64-macos \
+	$(DIALECT:/usr/include/%=$(BUILD)/macos/include/%) -isystem $(BUILD)/macos/include $(WARNINGS) -Werror
+
+lint-macos:
+	@sh .ci/needs install build
+	@command -v $(ZIG) >/dev/null || micromamba create -q -y -p $(abspath $(BUILD))/tools -c conda-forge zig=0.15
+	@mkdir -p $(BUILD)/macos/include
+	@for name in $(LIBRARY_HEADERS); do \
+		ln -sfn "$$(find /usr/include -maxdepth 2 -name $$name | head -n 1)" $(BUILD)/macos/include/$$name; \
+	done
+	@$(MAKE) $(AGAIN) -k $(patsubst %.c,$(BUILD)/macos/%.o,$(shell find scanner hooks -name '*.c'))
+
+$(BUILD)/macos/%.o: %.c $(HEADERS)
+	@mkdir -p $(@D)
+	@$(MACOS_COMPILE) -c -o $@ $<
+
 # ---- Installing and packing
 
 RELEASE = tama-$(VERSION)
@@ -286,13 +314,39 @@ dist:
 	@rm -rf $(BUILD)/dist
 	@mkdir -p $(BUILD)/dist/$(RELEASE)
 	@tar -cf - --exclude __pycache__ $(wildcard Makefile README.md LICENSE stores.json scanner hooks \
-		prompts man tests .ci .clang-* .flake8 .gitignore .pre-commit-hooks.yaml .tama.json) | \
+		prompts man tests .ci .github .clang-* .flake8 .gitignore .pre-commit-hooks.yaml .tama.json) | \
 		tar -xf - -C $(BUILD)/dist/$(RELEASE)
 	tar -czf $(BUILD)/$(RELEASE).tar.gz -C $(BUILD)/dist $(RELEASE)
 	@rm -rf $(BUILD)/dist
 
+# The packaged programs are wholly static, so that they need nothing of the machine but its kernel.
+PACKAGE = $(abspath $(BUILD))/package
+
+$(PACKAGE)/libraries/complete: .ci/package/libraries.sh
+	@sh $< $(@D)
+	@touch $@
+
+$(PACKAGE)/static.o: .ci/package/static.c
+	@mkdir -p $(@D)
+	@$(CC) -O2 -fPIE -c -o $@ $<
+
+package:
+	@sh .ci/needs install build package
+	@$(MAKE) $(AGAIN) $(PACKAGE)/libraries/complete $(PACKAGE)/static.o
+	@rm -rf $(PACKAGE)/prefix
+	@PKG_CONFIG_PATH=$(PACKAGE)/libraries/lib/pkgconfig $(MAKE) $(AGAIN) install BUILD=$(PACKAGE)/build \
+		DESTDIR=$(PACKAGE) PREFIX=/prefix STATIC=no PKG_CONFIG='pkg-config --static' PIE=-static-pie \
+		LDFLAGS=$(PACKAGE)/static.o LDLIBS=-lcrypto >$(PACKAGE)/log 2>&1 || { cat $(PACKAGE)/log; exit 1; }
+	@sh .ci/package/pack.sh $(VERSION) $(PACKAGE)/prefix $(PACKAGE)/libraries $(PACKAGE)
+
+test-package: package
+	@sh .ci/needs install test roots
+	@cd tests && PACKAGES=$(PACKAGE) TAMA=$(PACKAGE)/prefix/bin/tama $(PYTHON) -B -m unittest packages
+	@$(PYTHON) tests/run --build $(PACKAGE)/prefix $(or $(ONLY),accept/ journeys/judge journeys/install journeys/scan)
+
 .PHONY: all help unit-tests fuzzers bench-tools clean scan test test-harnesses test-asan test-tsan fuzz bench \
 	lint lint-format lint-scripts lint-types lint-warnings lint-tidy every-object install uninstall dist FORCE
+.PHONY: lint-macos package test-package
 .DELETE_ON_ERROR:
 .SECONDARY:
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

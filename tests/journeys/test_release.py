@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import subprocess
 import tarfile
 import unittest
 
@@ -10,6 +11,7 @@ from journeys.support import ROOT, TAMA, Journey
 
 TOOLCHAIN = {name: os.environ[name] for name in ("PATH", "PKG_CONFIG_PATH") if name in os.environ}
 COPY = "cp ~/.codex/auth.json out\n"
+MAKE_ANSWERS_QUIETLY = not subprocess.check_output(["make", "--version"]).startswith(b"GNU Make 3.")
 is_sanitized = b"__sanitizer" in TAMA.read_bytes()
 
 
@@ -59,7 +61,10 @@ class Release(Journey):
             self.git(*command, cwd=origin)
         self.git("clone", "-q", origin.as_uri(), clone)
         self.write({"it's $here/a.sh": COPY}, self.home)
-        self.assertIn("$here/a.sh:1:", self.make(clone, "scan", "DIR=~/it's $$here", status=2).stdout)
+        found = self.make(clone, "scan", "DIR=~/it's $$here", status=1 if MAKE_ANSWERS_QUIETLY else 2)
+        self.assertIn("$here/a.sh:1:", found.stdout)
+        self.assertEqual("***" not in found.stderr, MAKE_ANSWERS_QUIETLY, found.stderr)
+        self.assertIn("No such file", self.make(clone, "scan", "DIR=missing", status=2).stderr)
         self.make(clone, "install", f"PREFIX={self.home}/.local")
         self.assertEqual(self.git("status", "--porcelain", cwd=clone), "")
         shutil.rmtree(origin)
