@@ -139,7 +139,7 @@ static bool explain_loss(Arena *arena, const Finding *loss, Error *error)
                     ? str_format(arena, "%s:%u", show_text(arena, loss->file).ptr, loss->line)
                     : S("the command");
     return fail(error, "lost track of %s in %s, so a copy cannot be ruled out: %.*s. At: %s",
-                show_store(arena, loss->store).ptr, where.ptr, STR_ARG(loss->message),
+                show_store(arena, loss).ptr, where.ptr, STR_ARG(loss->message),
                 show_code(arena, loss->statement).ptr);
 }
 

@@ -31,6 +31,14 @@ Str advice_subject(const Finding *finding)
     return str_contains(finding->copy, S(">")) ? S("a redirection") : S("a statement");
 }
 
+Str advice_store_place(Arena *arena, const Finding *finding)
+{
+    const Store *store = finding->store;
+    return finding->in_keychain
+               ? str_format(arena, "keychain item \"%.*s\"", STR_ARG(store->keychain))
+               : str_concat(arena, S("~/"), store->paths.items[0]);
+}
+
 Str advice_label(Arena *arena, const Finding *finding)
 {
     static const char *const places[] = {
@@ -51,8 +59,8 @@ Str advice_label(Arena *arena, const Finding *finding)
     const char *act = finding->how.destination == DESTINATION_STORE ? "fills"
                       : finding->how.of_folder                      ? "copies a folder with"
                                                                     : "copies";
-    return str_format(arena, "%.*s %s %.*s's sign-in (~/%.*s)%s", STR_ARG(advice_subject(finding)),
-                      act, STR_ARG(store->name), STR_ARG(store->paths.items[0]),
+    return str_format(arena, "%.*s %s %.*s's sign-in (%s)%s", STR_ARG(advice_subject(finding)), act,
+                      STR_ARG(store->name), advice_store_place(arena, finding).ptr,
                       places[finding->how.destination]);
 }
 
@@ -203,6 +211,10 @@ static void advise_on_copy(Advice *advice)
         leave_out(advice);
     if (how->is_the_file) {
         remove_file(advice);
+    } else if (advice->finding->in_keychain) {
+        say(advice, "Leave the item in the keychain: no link or mount can share it.");
+        sign_in_there(advice,
+                      how->motive == MOTIVE_ACCOUNTS ? "each account" : "whatever needs it");
     } else if (how->motive == MOTIVE_ACCOUNTS && !leaves_machine) {
         separate_accounts(advice);
     } else if (destination == DESTINATION_STORE) {

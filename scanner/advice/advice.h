@@ -20,4 +20,7 @@ Str advice_for(Arena *arena, const Finding *finding);
 /* How processes on one machine can share the store safely. */
 Str advice_for_store(Arena *arena, const Store *store);
 
+/* Where the sign-in is kept: its file, from ~, or its keychain item. */
+Str advice_store_place(Arena *arena, const Finding *finding);
+
 #endif

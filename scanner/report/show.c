@@ -31,16 +31,16 @@ Str show_text(Arena *arena, Str text)
     return str_replace(arena, inert(arena, text, SIZE_MAX), S("::"), S(":\\x3a"));
 }
 
-Str show_store(Arena *arena, const Store *store)
+Str show_store(Arena *arena, const Finding *finding)
 {
-    Str path = show_text(arena, store->paths.items[0]);
-    return str_format(arena, "%.*s (~/%s)", STR_ARG(store->id), path.ptr);
+    Str place = show_text(arena, advice_store_place(arena, finding));
+    return str_format(arena, "%.*s (%s)", STR_ARG(finding->store->id), place.ptr);
 }
 
 Str show_copy(Arena *arena, const Finding *finding)
 {
     return str_format(arena, "%s of %s", show_code(arena, advice_subject(finding)).ptr,
-                      show_store(arena, finding->store).ptr);
+                      show_store(arena, finding).ptr);
 }
 
 Str show_label(Arena *arena, const Finding *finding)

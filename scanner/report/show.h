@@ -13,7 +13,7 @@ Str show_code(Arena *arena, Str code);
 Str show_text(Arena *arena, Str text);
 
 /* codex (~/.codex/auth.json) */
-Str show_store(Arena *arena, const Store *store);
+Str show_store(Arena *arena, const Finding *finding);
 
 /* As the gate's refusal words it: cp of codex (~/.codex/auth.json) */
 Str show_copy(Arena *arena, const Finding *finding);

@@ -30,6 +30,7 @@ static Sighting *sight(Rule *rule, const Store *store, Str path, const Step *tra
         .trace = trace,
         .frame = rule->machine->frame,
         .is_write = rule->effect->kind == EFFECT_WRITE,
+        .in_keychain = str_starts(path, S(KEYCHAIN_PATH)),
         .in_scratch = is_in_scratch(rule->machine, path),
     };
     for (size_t i = rule->first; i < sightings->len; i++) {

@@ -102,6 +102,7 @@ Finding describe_sighting(Describer *d, const Sighting *sighting, Place place)
         .end_column = end.column,
         .copy = hole_display(d->arena, sighting->verb),
         .store = sighting->store,
+        .in_keychain = sighting->in_keychain,
         .statement = statement,
         .how = circumstances_of(sighting, place),
         .allowed = allowance.reason,

@@ -56,6 +56,7 @@ typedef struct {
     unsigned line, column, end_line, end_column; /* from 1, in characters; the end is exclusive */
     Str copy;                                    /* as written: cp, fs::copy */
     const Store *store;
+    bool in_keychain; /* it is the store's keychain item, and not its file */
     Str statement;
     VEC(TraceStep) trace; /* from the store's name to the copy itself */
     Str allowed;          /* the reason that a tama:allow on or above it gives; empty if none */

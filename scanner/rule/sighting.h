@@ -18,6 +18,7 @@ typedef struct {
     const Deed *deed; /* NULL if no effect caused it */
     bool is_write;    /* the bytes were read first, and then written */
     bool is_target;   /* the store is copied onto */
+    bool in_keychain; /* it is the keychain's item, and not the file */
     bool in_scratch;  /* it lies in a throwaway folder */
 
     /* A write of a store's bytes is withdrawn if the file then replaces that same store. */
