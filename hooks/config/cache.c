@@ -31,6 +31,9 @@ CacheSlot cache_slot(Arena *arena, const char *table, const Str *parts, size_t c
 
 static Json *read_entries(CacheSlot slot)
 {
+    /* Asked first because wording the error of a missing file is dear. */
+    if (!file_exists(slot.path.ptr))
+        return NULL;
     Error ignored;
     const Json *file = json_read_file(slot.arena, slot.path.ptr, &ignored);
     Json *entries = json_get(file, "entries");

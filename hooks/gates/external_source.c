@@ -68,9 +68,8 @@ static Str advice(Arena *arena, const External *external)
     if (external && !external->is_dependency)
         buf_add(&text, S("\nIf this checkout is the user's to change, ask them to run "
                          "`tama trust` there."));
-    else if (external && external->manager.patching.len)
-        buf_format(&text, "\nIf the package itself must change, %s.",
-                   external->manager.patching.ptr);
+    else if (external && external->manager->patching)
+        buf_format(&text, "\nIf the package itself must change, %s.", external->manager->patching);
     return buf_str(&text);
 }
 

@@ -1,25 +1,21 @@
 #include "hooks/ownership/dependency.h"
 
 #include "hooks/config/config.h"
-#include "scanner/base/embedded.h"
 #include "scanner/base/file.h"
 #include "scanner/base/glob.h"
 #include "scanner/base/path.h"
 
-#define DECLARATIONS "hooks/ownership/dependencies.json"
-
 typedef struct {
     Str pattern; /* if it is absolute, no pattern but the folder itself */
-    const Json *entry;
+    const Manager *manager;
 } Rule;
 
 struct Dependencies {
-    const Json *document;
     VEC(Rule) rules;
 };
 
-/* $NAME/rest, for each folder of a list such as GOPATH that exists. */
-static void add_moved(Arena *arena, Dependencies *dependencies, Str rest, const Json *entry)
+/* NAME/rest, for each folder of a list such as GOPATH that exists. */
+static void add_moved(Arena *arena, Dependencies *dependencies, Str rest, const Manager *manager)
 {
     Str name;
     str_next(&rest, '/', &name);
@@ -28,32 +24,27 @@ static void add_moved(Arena *arena, Dependencies *dependencies, Str rest, const 
                          ? file_real_path(arena, path_join(arena, base, rest).ptr)
                          : S("");
         if (folder.len)
-            VEC_PUSH(arena, &dependencies->rules, (Rule){folder, entry});
+            VEC_PUSH(arena, &dependencies->rules, (Rule){folder, manager});
     }
 }
 
 const Dependencies *dependencies_load(Arena *arena)
 {
-    Error error;
-    const Json *document = json_parse(arena, embedded_file(DECLARATIONS), DECLARATIONS, &error);
-    if (!document)
-        die(error.text);
     Dependencies *dependencies = NEW(arena, Dependencies);
-    dependencies->document = document;
-    JSON_EACH (entry, json_get(document, "dependencies")) {
-        JSON_EACH (folder, json_get(entry, "folders")) {
-            Str pattern = json_string(folder);
-            if (str_strip_prefix(&pattern, S("$")))
-                add_moved(arena, dependencies, pattern, entry);
-            else
-                VEC_PUSH(arena, &dependencies->rules, (Rule){pattern, entry});
-        }
+    for (const Manager *manager = managers; manager < managers + manager_count; manager++) {
+        for (Str rest = str_from(manager->folders), pattern; str_next(&rest, ' ', &pattern);)
+            VEC_PUSH(arena, &dependencies->rules, (Rule){pattern, manager});
+        for (Str rest = str_from(manager->variables), variable; str_next(&rest, ' ', &variable);)
+            add_moved(arena, dependencies, variable, manager);
     }
     return dependencies;
 }
 
 static bool matches(Str pattern, Str folder)
 {
+    char last = pattern.ptr[pattern.len - 1];
+    if (last != '*' && last != str_at(folder, folder.len - 1))
+        return false;
     if (path_is_absolute(pattern))
         return str_eq(pattern, folder);
     for (; glob_match(path_base(pattern), path_base(folder), 0);
@@ -75,27 +66,22 @@ static bool has_marker(Arena *arena, Str folder, Str marker)
     return false;
 }
 
-static bool is_proven(Arena *arena, const Json *entry, Str folder)
+static bool is_proven(Arena *arena, const Manager *manager, Str folder)
 {
-    const Json *markers = json_get(entry, "markers");
-    JSON_EACH (marker, markers)
-        if (has_marker(arena, folder, json_string(marker)))
+    for (Str rest = str_from(manager->markers), marker; str_next(&rest, ' ', &marker);)
+        if (has_marker(arena, folder, marker))
             return true;
-    return !markers;
+    return !manager->markers;
 }
 
-Manager dependencies_manager(Arena *arena, const Dependencies *dependencies, Str folder)
+const Manager *dependencies_manager(Arena *arena, const Dependencies *dependencies, Str folder)
 {
     for (size_t i = 0; i < dependencies->rules.len; i++) {
         const Rule *rule = &dependencies->rules.items[i];
-        if (!matches(rule->pattern, folder) || !is_proven(arena, rule->entry, folder))
-            continue;
-        Str name = json_string(json_get(rule->entry, "of"));
-        const Json *patching = json_get(dependencies->document, "patching");
-        return (Manager){name, json_string(json_get(patching, name.ptr)),
-                         json_get(rule->entry, "except")};
+        if (matches(rule->pattern, folder) && is_proven(arena, rule->manager, folder))
+            return rule->manager;
     }
-    return (Manager){0};
+    return NULL;
 }
 
 bool manager_excepts(const Manager *manager, Str relative)
@@ -103,14 +89,9 @@ bool manager_excepts(const Manager *manager, Str relative)
     for (Str name; str_next(&relative, '/', &name);) {
         if (str_is(name, ".DS_Store"))
             return true;
-        JSON_EACH (pattern, manager->except)
-            if (glob_match(json_string(pattern), name, 0))
+        for (Str rest = str_from(manager->except), pattern; str_next(&rest, ' ', &pattern);)
+            if (glob_match(pattern, name, 0))
                 return true;
     }
     return false;
-}
-
-bool dependencies_name_tool(const Dependencies *dependencies, Str checkout)
-{
-    return str_in(path_base(checkout), json_string(json_get(dependencies->document, "tools")).ptr);
 }

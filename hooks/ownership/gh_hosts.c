@@ -34,10 +34,10 @@ bool gh_host_read(Arena *arena, Str host, GhHost *found, Error *error)
 {
     *found = (GhHost){.file = hosts_file(arena)};
     Source source = {.name = found->file, .language = LANGUAGE_YAML};
-    if (!path_is_absolute(found->file))
+    if (!path_is_absolute(found->file) || (!file_exists(found->file.ptr) && errno == ENOENT))
         return true;
     if (!file_read(arena, found->file.ptr, LARGEST_FILE, &source.text, error))
-        return errno == ENOENT;
+        return false;
     source.text = str_without_bom(source.text);
     Machine machine = {.arena = arena, .steps_left = LARGEST_FILE};
     const Yaml *documents = yaml_read(&machine, (Place){&source, 0, (uint32_t)source.text.len});

@@ -51,10 +51,10 @@ static const External *dependency_at(Survey *survey, Str folder)
 {
     if (!survey->dependencies)
         survey->dependencies = dependencies_load(survey->arena);
-    Manager manager = dependencies_manager(survey->arena, survey->dependencies, folder);
-    if (manager.name.len == 0)
+    const Manager *manager = dependencies_manager(survey->arena, survey->dependencies, folder);
+    if (!manager)
         return NULL;
-    Str reason = str_format(survey->arena, "installed dependency source (%s)", manager.name.ptr);
+    Str reason = str_format(survey->arena, "installed dependency source (%s)", manager->name);
     return new_external(survey->arena,
                         (External){folder, true, {.reason = reason}, .manager = manager});
 }
@@ -128,7 +128,7 @@ static const External *checkout_holding(Survey *survey, Node *node)
     Provenance provenance = provenance_of(survey->inquiry, node->path, git_path);
     if (provenance.reason.len == 0)
         return NULL;
-    bool is_tool = node->parent && dependencies_name_tool(survey->dependencies, node->path);
+    bool is_tool = str_in(path_base(node->path), tool_checkouts);
     node->checkout =
         new_external(survey->arena, (External){node->path, false, provenance, .is_tool = is_tool});
     return node->checkout;
@@ -141,8 +141,8 @@ static Spot spot_at(Survey *survey, Node *node, Str missing)
     if (!dependency)
         return (Spot){node->path, missing, checkout_holding(survey, node)};
     bool is_excepted =
-        manager_excepts(&dependency->manager, str_skip(node->path, dependency->folder.len)) ||
-        manager_excepts(&dependency->manager, missing);
+        manager_excepts(dependency->manager, str_skip(node->path, dependency->folder.len)) ||
+        manager_excepts(dependency->manager, missing);
     if (!is_excepted)
         return (Spot){node->path, missing, dependency};
     Node *top = node;

@@ -13,8 +13,8 @@ typedef struct {
     Str folder;
     bool is_dependency; /* otherwise a checkout */
     Provenance provenance;
-    Manager manager; /* of a dependency */
-    bool is_tool;    /* a checkout that is an installed program, as Homebrew's is */
+    const Manager *manager; /* of a dependency */
+    bool is_tool;           /* a checkout that is an installed program, as Homebrew's is */
 } External;
 
 /* Where a path leads. */

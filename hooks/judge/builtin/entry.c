@@ -22,7 +22,7 @@ static unsigned flags_of(Str words, const char *vocabulary)
 {
     unsigned flags = 0;
     for (Str word; str_next(&words, ' ', &word);) {
-        Str rest = str_from(vocabulary), known;
+        Str rest = str_in(word, vocabulary) ? str_from(vocabulary) : S(""), known;
         for (unsigned flag = 1; str_next(&rest, ' ', &known); flag <<= 1)
             flags |= str_eq(word, known) ? flag : 0;
     }

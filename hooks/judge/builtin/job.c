@@ -121,6 +121,13 @@ static bool is_set(const Reader *r, Str name)
     return false;
 }
 
+/* Most patterns are plain words, which their first letter rules out. */
+static bool fits_pattern(Str pattern, Str text)
+{
+    char first = str_at(pattern, 0);
+    return (!is_alnum(first) || first == str_at(text, 0)) && glob_match(pattern, text, 0);
+}
+
 /* -o, -o=PATTERN or $VARIABLE. Gives the option that meets it, or the variable. */
 static Str meeting(const Reader *r, Str condition)
 {
@@ -129,7 +136,7 @@ static Str meeting(const Reader *r, Str condition)
     size_t equals = str_find_byte(condition, '=');
     for (size_t i = 0; i < r->job.options.len; i++) {
         const JobOption *option = &r->job.options.items[i];
-        if (glob_match(str_slice(condition, 0, equals), option->name, 0) &&
+        if (fits_pattern(str_slice(condition, 0, equals), option->name) &&
             (equals == NOT_FOUND ||
              glob_match(str_skip(condition, equals + 1), word_text(option->value), 0)))
             return option->name;
@@ -140,7 +147,7 @@ static Str meeting(const Reader *r, Str condition)
 static bool fits_any(Str patterns, char separator, Str text)
 {
     for (Str pattern; str_next(&patterns, separator, &pattern);)
-        if (glob_match(pattern, text, 0))
+        if (fits_pattern(pattern, text))
             return true;
     return false;
 }

@@ -14,7 +14,8 @@ static void add_text(Reader *r, TouchKind kind, Str word)
 {
     const Job *job = r->job;
     const Source *code = job->effect->kind == EFFECT_CALL ? job->effect->place.source : NULL;
-    if (word.len == 0 || str_is(word, "-") || str_starts(word, S("/dev/")))
+    bool is_option = str_at(word, 0) == '-' && (word.len == 1 || kind == TOUCH_LOADS);
+    if (word.len == 0 || is_option || str_starts(word, S("/dev/")))
         return;
     VALUE_EACH (folder, job->folder)
         VEC_PUSH(r->arena, &r->touches,
