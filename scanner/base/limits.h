@@ -71,7 +71,8 @@
 #define LIMIT_PLAIN_ITEMS 64        /* of a list that is extended */
 #define LIMIT_PLAIN_TEXTS 3         /* alternatives of a text that is joined to another */
 #define LIMIT_PLAIN_RECEIVERS 2     /* alternatives that a method is called on */
-#define LIMIT_ROW 8                 /* cells of a table's row or a tagged record */
+#define LIMIT_LISTS 6 /* alternatives of a list after a branch, unless each has its own store */
+#define LIMIT_ROW 8   /* cells of a table's row or a tagged record */
 
 /* A worker's stack: enough for the deepest nesting above, under the sanitizers too. */
 #define THREAD_STACK_BYTES (16 * MIB)

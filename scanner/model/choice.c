@@ -45,23 +45,6 @@ static bool add(Gathered *all, const Value *value)
 
 /* ---- Trimming */
 
-/* The loss is placed at the last statement that the text passed through. */
-static bool find_place(const Value *text, void *place)
-{
-    const Step *step = text->trace;
-    while (step->earlier && !step->place.source)
-        step = step->earlier;
-    *(Place *)place = step->place;
-    return false;
-}
-
-static void lose(Machine *machine, LossCause cause, const Value *value)
-{
-    Place place = {0};
-    relevance_search(machine, value, find_place, &place);
-    machine_lose(machine, cause, value, place);
-}
-
 /* The order in which alternatives are kept, last first. */
 typedef enum { RANK_PLAIN, RANK_MENTION, RANK_WORD, RANK_STORE, RANK_KEPT } Rank;
 
@@ -92,7 +75,7 @@ static size_t keep_each_store(Machine *machine, const Gathered *all, Rank *ranks
                 ranks[i] = RANK_KEPT;
                 kept++;
             } else {
-                lose(machine, LOSS_ALTERNATIVES, all->items[i]);
+                machine_lose(machine, LOSS_ALTERNATIVES, all->items[i], (Place){0});
             }
         }
     }
@@ -156,7 +139,8 @@ const Value *value_thinned(Machine *machine, const Value *value, size_t plain_ro
         return value;
     size_t lengthy = 0;
     VALUE_EACH (item, value)
-        lengthy += item->kind == VALUE_TEXT && item->text.len >= LIMIT_SHORT_TEXT;
+        lengthy += item->kind == VALUE_LIST ||
+                   (item->kind == VALUE_TEXT && item->text.len >= LIMIT_SHORT_TEXT);
     Gathered all;
     start_with(&all, value);
     trim(machine, &all, lengthy > plain_room ? plain_room : LIMIT_ALTERNATIVES, plain_room);
@@ -173,6 +157,16 @@ const Value *value_either(Machine *machine, const Value *a, const Value *b)
     VALUE_EACH (item, b)
         changed |= gather(machine, &all, item);
     return changed ? gathered(machine, &all) : a;
+}
+
+const Value *value_any_of(Machine *machine, ValueList values)
+{
+    Gathered all;
+    all.len = 0;
+    for (size_t i = 0; i < values.len; i++)
+        VALUE_EACH (item, values.items[i])
+            gather(machine, &all, item);
+    return gathered(machine, &all);
 }
 
 const Value *value_union(Arena *arena, const Value *a, const Value *b)
@@ -250,7 +244,7 @@ static Str abridged(Machine *machine, const Value *value)
         return text;
     size_t kept = LIMIT_SHORT_TEXT / 4;
     if (relevance_of(machine, value) >= RELEVANCE_MENTION)
-        lose(machine, LOSS_SIZE, value);
+        machine_lose(machine, LOSS_SIZE, value, (Place){0});
     Str start = str_concat(machine->arena, str_slice(text, 0, kept), value_unknown()->text);
     return str_concat(machine->arena, start, str_skip(text, text.len - kept));
 }

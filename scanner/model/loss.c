@@ -1,67 +1,63 @@
 #include "scanner/model/loss.h"
 
+#include "scanner/model/relevance.h"
 #include "scanner/model/world_state.h"
 
-/* A search of one value for a store. Lists and records may hold one another in a circle. */
-typedef struct {
-    Machine *machine;
-    Arena scratch;
-    ValueList pending;
-    Map visited;
-} Search;
-
-static const Store *store_in_text(Machine *machine, const Value *text)
+static const Store *store_at(Machine *machine, Str path)
 {
-    if (!text->trace && !machine->host)
-        return NULL;
-    for (Hole hole = {0}; hole_find(text->text, hole.end, &hole);)
-        if (world_bytes_store(machine, hole))
-            return world_bytes_store(machine, hole);
-    LocationList found = world_locate(machine, text->text);
+    LocationList found = world_locate(machine, path);
     /* A folder above the stores of several harnesses, such as the home, is no store. */
     bool is_one_store = found.len && found.items[0].store == found.items[found.len - 1].store;
     return is_one_store && !found.items[0].weak ? found.items[0].store : NULL;
 }
 
-static void add_parts(Search *search, const Value *value)
+/* The text may be a store's bytes, its path, or a command that copies it. */
+static const Store *store_in_text(Machine *machine, const Value *value)
 {
-    Arena *scratch = &search->scratch;
-    if (value->kind == VALUE_LIST) {
-        if (map_add(scratch, &search->visited, (Str){(const char *)&value->list, sizeof(void *)}))
-            for (size_t i = 0; i < value->list->len; i++)
-                VEC_PUSH(scratch, &search->pending, value->list->items[i]);
-    } else if (value->kind == VALUE_RECORD) {
-        const Map *fields = &value->record->fields;
-        if (map_add(scratch, &search->visited, (Str){(const char *)&value->record, sizeof(void *)}))
-            for (size_t i = 0; i < fields->entries.len; i++)
-                VEC_PUSH(scratch, &search->pending, fields->entries.items[i].value);
-    }
+    Str text = value->text;
+    for (Hole hole = {0}; hole_find(text, hole.end, &hole);)
+        if (world_bytes_store(machine, hole))
+            return world_bytes_store(machine, hole);
+    const Store *store = store_at(machine, text);
+    if (relevance_of(machine, value) == RELEVANCE_STORE)
+        for (Str word; !store && str_next(&text, ' ', &word);)
+            store = store_at(machine, word);
+    return store;
 }
 
-static void find_store(Machine *machine, const Value *value, Loss *loss)
+typedef struct {
+    Machine *machine;
+    Loss loss;
+} Search;
+
+static bool look_for_store(const Value *text, void *context)
 {
-    Search search = {.machine = machine};
-    for (size_t next = 0; !loss->store; value = search.pending.items[next++]) {
-        VALUE_EACH (item, value) {
-            add_parts(&search, item);
-            if (item->kind == VALUE_TEXT && !loss->store) {
-                loss->store = store_in_text(machine, item);
-                loss->trace = item->trace;
-            }
-        }
-        if (next == search.pending.len)
-            break;
-    }
-    arena_release(&search.scratch);
+    Search *search = context;
+    search->loss.store = store_in_text(search->machine, text);
+    search->loss.trace = text->trace;
+    return !search->loss.store;
+}
+
+static Place last_place(const Step *step)
+{
+    while (step && !step->place.source)
+        step = step->earlier;
+    return step ? step->place : (Place){0};
 }
 
 void machine_lose(Machine *machine, LossCause cause, const Value *value, Place place)
 {
-    Loss loss = {.cause = cause, .place = place};
-    if (value)
-        find_store(machine, value, &loss);
-    if (place.source && (loss.store || !value))
-        VEC_PUSH(machine->arena, &machine->world->losses, loss);
+    Search search = {machine, {.cause = cause}};
+    relevance_search(machine, value, look_for_store, &search);
+    /* In a live command, a path can be a store without having come from its name. */
+    VALUE_EACH (whole, machine->host ? value : NULL)
+        for (size_t i = 0; i <= value_part_count(whole); i++)
+            VALUE_EACH (item, i ? value_part(whole, i - 1) : whole)
+                if (item->kind == VALUE_TEXT && !search.loss.store)
+                    look_for_store(item, &search);
+    search.loss.place = place.source ? place : last_place(search.loss.trace);
+    if (search.loss.place.source && (search.loss.store || !value))
+        VEC_PUSH(machine->arena, &machine->world->losses, search.loss);
 }
 
 LossList machine_losses(const Machine *machine)

@@ -27,7 +27,8 @@ typedef struct {
 typedef VEC(Loss) LossList;
 
 /* Records that the statement at `place` drops `value`, with all that it holds. With a NULL `value`,
- * it is the code at `place` that goes unevaluated. */
+ * it is the code at `place` that goes unevaluated. With no `place`, the loss is put at the last
+ * statement that the store passed through. */
 void machine_lose(Machine *machine, LossCause cause, const Value *value, Place place);
 
 /* What machine_lose() has recorded, in order. */

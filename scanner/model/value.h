@@ -103,12 +103,13 @@ static inline const Value *value_alternative(const Value *value, size_t index)
 /* Either one. NULL stands for no alternative yet, so a choice can be gathered in a loop.
  * Equal texts count once; past LIMIT_ALTERNATIVES the least relevant give way. */
 const Value *value_either(Machine *machine, const Value *a, const Value *b);
+const Value *value_any_of(Machine *machine, ValueList values); /* NULL if there are none */
 
 /* The same outside an evaluation, for choices of stores' paths alone. */
 const Value *value_union(Arena *arena, const Value *a, const Value *b);
 
-/* The value with at most `plain_room` alternatives that say nothing of a store, and as few long
- * texts as keep every store. For use before alternatives multiply. */
+/* The value with at most `plain_room` alternatives that say nothing of a store, and as few lists
+ * and long texts as keep every store. For use before alternatives multiply. */
 const Value *value_thinned(Machine *machine, const Value *value, size_t plain_room);
 
 /* Each text of `a` followed by each text of `b`. What is not a text counts as a hole.

@@ -14,12 +14,16 @@ typedef struct {
 
 struct Bodies {
     VEC(Function *) functions;
-    Map noted;      /* the set of their nodes */
-    bool skips;     /* those that cannot meet a store */
-    Map live;       /* name -> LiveName */
-    Map needed;     /* the set of the names in code that spells a store or a lead */
-    unsigned round; /* from 1; 0 while the statements run */
-    NodeList queue; /* of a walk */
+    Map noted;       /* the set of their nodes */
+    bool skips;      /* those that cannot meet a store */
+    Map live;        /* name -> LiveName */
+    Map needed;      /* the set of the names in code that spells a store or a lead */
+    unsigned round;  /* from 1; 0 while the statements run */
+    NodeList nested; /* the functions in such code */
+
+    /* The walk in progress. */
+    const Node *root;
+    NodeList queue;
     unsigned walks;
 };
 
@@ -29,20 +33,32 @@ static void walk_from(Interp *in, const Node *node)
 {
     in->bodies->queue.len = 0;
     in->bodies->walks++;
-    VEC_PUSH(in->arena, &in->bodies->queue, node);
+    in->bodies->root = node;
 }
 
-/* Each node below the first, in no useful order; NULL at the end. */
-static const Node *walk_next(Interp *in)
+static inline void enqueue(Interp *in, NodeList *queue, const Node *node)
+{
+    if (node && queue->len < queue->cap)
+        queue->items[queue->len++] = node;
+    else if (node)
+        VEC_PUSH(in->arena, queue, node);
+}
+
+/* The first node and each below it, in no useful order; NULL at the end. The queue holds lists. */
+static inline const Node *walk_next(Interp *in)
 {
     NodeList *queue = &in->bodies->queue;
-    if (queue->len == 0)
-        return NULL;
-    const Node *node = queue->items[--queue->len];
-    const Node *lists[] = {node->a, node->b, node->c};
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        NODE_EACH (child, lists[i])
-            VEC_PUSH(in->arena, queue, child);
+    const Node *node = in->bodies->root;
+    in->bodies->root = NULL;
+    if (!node) {
+        if (queue->len == 0)
+            return NULL;
+        node = queue->items[--queue->len];
+        enqueue(in, queue, node->next);
+    }
+    enqueue(in, queue, node->c);
+    enqueue(in, queue, node->b);
+    enqueue(in, queue, node->a);
     return node;
 }
 
@@ -76,13 +92,13 @@ static bool starts_a_trace(const Interp *in, const Node *node)
     return has_name(node) && (is_lead(in, node->text) || spells_store(in, node));
 }
 
-/* ---- Names that code about a store depends on */
+/* ---- What the code that spells a store or a lead depends on */
 
-static void note_needed_names(Interp *in, const Node *statements)
+static void survey(Interp *in, const Node *statements)
 {
     NODE_EACH (statement, statements) {
         if (statement->kind == NODE_CLASS) {
-            note_needed_names(in, statement->b);
+            survey(in, statement->b);
             continue;
         }
         const Node *node = NULL;
@@ -90,9 +106,12 @@ static void note_needed_names(Interp *in, const Node *statements)
             continue;
         if (!node)
             continue;
-        for (walk_from(in, statement); (node = walk_next(in));)
+        for (walk_from(in, statement); (node = walk_next(in));) {
             if (node->kind == NODE_NAME || node->kind == NODE_MEMBER)
                 map_add(in->arena, &in->bodies->needed, node->text);
+            else if (node->kind == NODE_FUNCTION && node->b)
+                VEC_PUSH(in->arena, &in->bodies->nested, node);
+        }
     }
 }
 
@@ -207,7 +226,7 @@ static bool captures_store(Interp *in, const Scope *scope, Str name)
         const Object *object = object_of(item, OBJECT_FUNCTION);
         if (object && !object->function->result) {
             if (object->function->walk != in->bodies->walks)
-                VEC_PUSH(in->arena, &in->bodies->queue, object->function->node);
+                enqueue(in, &in->bodies->queue, object->function->node->b);
             object->function->walk = in->bodies->walks;
         } else if (stores_behind(in, item, true)) {
             return true;
@@ -251,27 +270,37 @@ static Str address_of(const Node *const *node)
     return (Str){(const char *)node, sizeof(void *)};
 }
 
-/* A closure is made anew by each call of what encloses it. The first is kept, and so is any that
- * is made while that runs on its own, where nothing is assumed of its arguments. */
+static bool sees_a_store(Interp *in, const Scope *scope)
+{
+    for (; scope->kind < SCOPE_OF_CLASS; scope = scope->parent) {
+        for (size_t i = 0; i < scope->names.entries.len && machine_spend(in->machine, 1); i++) {
+            const Binding *binding = scope->names.entries.items[i].value;
+            if (relevance_of(in->machine, binding->value) == RELEVANCE_STORE)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* A closure is made anew by each call of what encloses it. The first is kept; so is any that is
+ * made while that runs on its own, or while it holds a store. */
 void bodies_add(Interp *in, Function *function)
 {
     const Frame *frame = in->machine->frame;
     if (map_add(in->arena, &in->bodies->noted, address_of(&function->node)) || !frame ||
-        frame->depth == 1)
+        frame->depth == 1 || sees_a_store(in, function->scope))
         VEC_PUSH(in->arena, &in->bodies->functions, function);
 }
 
 /* Functions in places that evaluation does not enter, such as a decorator or a pattern. */
 static void add_unmet_functions(Interp *in)
 {
-    NODE_EACH (statement, in->entry->tree->statements) {
-        walk_from(in, statement);
-        for (const Node *node; (node = walk_next(in));)
-            if (node->kind == NODE_FUNCTION && node->b &&
-                !map_get(&in->bodies->noted, address_of(&node)) &&
-                locate_mentions_path(in->machine->catalog,
-                                     place_text(place_of(in->entry->scope, node))))
-                function_value(in, in->entry->scope, node);
+    Scope *scope = in->entry->scope;
+    for (size_t i = 0; i < in->bodies->nested.len; i++) {
+        const Node *node = in->bodies->nested.items[i];
+        if (!map_get(&in->bodies->noted, address_of(&node)) &&
+            locate_mentions_path(in->machine->catalog, place_text(place_of(scope, node))))
+            function_value(in, scope, node);
     }
 }
 
@@ -359,8 +388,7 @@ void bodies_run(Interp *in, const Tree *tree)
     bodies->skips = !in->machine->watched && !in->run->language;
     Scope *scope = module_of(in, tree)->scope;
     bind_arguments(in);
-    if (bodies->skips)
-        note_needed_names(in, tree->statements);
+    survey(in, tree->statements);
     NODE_EACH (statement, tree->statements) {
         allow_following(in, LIMIT_STEPS_PER_ENTRY);
         in->flow = FLOW_ON;

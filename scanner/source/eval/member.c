@@ -240,10 +240,10 @@ const Value *member_of(Interp *in, Scope *scope, const Value *object, Str name)
 
 static const Value *any_value(Interp *in, const Value *object)
 {
-    const Value *any = NULL;
-    const Map *fields = &object->record->fields;
-    for (size_t i = 0; i < fields->entries.len && machine_spend(in->machine, 1); i++)
-        any = value_either(in->machine, any, fields->entries.items[i].value);
+    ValueList values = {0};
+    for (size_t i = 0; i < value_part_count(object) && machine_spend(in->machine, 1); i++)
+        VEC_PUSH(in->arena, &values, value_part(object, i));
+    const Value *any = value_any_of(in->machine, values);
     /* In a table of flags, the key may well be absent. */
     return any && truth_of(any) == TRUTH_MAYBE ? any : value_unknown();
 }

@@ -169,10 +169,7 @@ ValueList items_of(Interp *in, const Value *value)
 
 const Value *any_item(Interp *in, const Value *value)
 {
-    const Value *any = NULL;
-    ValueList items = items_of(in, value);
-    for (size_t i = 0; i < items.len; i++)
-        any = value_either(in->machine, any, items.items[i]);
+    const Value *any = value_any_of(in->machine, items_of(in, value));
     return any ? any : value_unknown();
 }
 

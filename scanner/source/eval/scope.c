@@ -5,6 +5,7 @@
  * values that the arms left it. The cost is that of the assignments, however many names exist. */
 #include "scanner/source/eval/scope.h"
 
+#include "scanner/base/limits.h"
 #include "scanner/model/relevance.h"
 #include "scanner/source/eval/member.h"
 #include "scanner/source/eval/object.h"
@@ -269,9 +270,11 @@ void branch_end(Interp *in, Branch *branch)
     for (size_t i = 0; i < count; i++) {
         Assignment joined = joins[i].change;
         bool may_be_unchanged = joins[i].live_arms < branch->live_arms;
-        set(in, joined.binding,
-            value_either(in->machine, may_be_unchanged ? joined.binding->value : NULL,
-                         joined.value));
+        const Value *value = value_either(
+            in->machine, may_be_unchanged ? joined.binding->value : NULL, joined.value);
+        /* A list that is extended in branches would double its alternatives with each. */
+        bool is_list = value_alternative(value, 0)->kind == VALUE_LIST;
+        set(in, joined.binding, is_list ? value_thinned(in->machine, value, LIMIT_LISTS) : value);
     }
     if (branch->has_absent_after)
         in->machine->absent = branch->absent_after;

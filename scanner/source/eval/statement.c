@@ -65,9 +65,10 @@ static const Value *execute_block(Interp *in, Scope *scope, const Node *block)
         declare_all(in, scope, block->a);
     const Value *last = nil_value();
     NODE_EACH (statement, block->a) {
-        if (in->flow != FLOW_ON || in->machine->out_of_steps)
-            break;
-        last = execute(in, scope, statement);
+        if (statement->flags & NODE_LABELLED)
+            in->flow = FLOW_ON;
+        if (in->flow == FLOW_ON && !in->machine->out_of_steps)
+            last = execute(in, scope, statement);
     }
     return last;
 }
@@ -258,17 +259,18 @@ static void run_loop(Interp *in, Scope *scope, const Node *loop)
     ValueList items = loop->a ? loop_items(in, scope, loop, collection) : (ValueList){0};
     /* The items that say nothing of stores can go through together, once there are many. */
     size_t plain_left = in->loop_depth > LIMIT_UNROLLED_LOOPS ? 0 : LIMIT_PLAIN_PASSES;
-    const Value *others = items.len ? NULL : value_unknown();
+    ValueList others = {0};
     for (size_t i = 0; i < items.len && !in->machine->out_of_steps; i++) {
         if ((plain_left && in->machine->steps_left > in->stop_following) ||
             relevance_of(in->machine, items.items[i]) == RELEVANCE_STORE)
             iterate(in, scope, loop, items.items[i], collection->kind == VALUE_LIST);
         else
-            others = value_either(in->machine, others, items.items[i]);
+            VEC_PUSH(in->arena, &others, items.items[i]);
         plain_left -= plain_left > 0;
     }
-    if (others)
-        iterate(in, scope, loop, others, false);
+    if (others.len || items.len == 0)
+        iterate(in, scope, loop, others.len ? value_any_of(in->machine, others) : value_unknown(),
+                false);
 }
 
 static const Value *execute_loop(Interp *in, Scope *scope, const Node *loop)
