@@ -19,6 +19,7 @@ static const struct {
     [LANGUAGE_RUBY] = {"ruby", "rb rake", "ruby"},
     [LANGUAGE_CSHARP] = {"csharp", "cs csx", "dotnet-script"},
     [LANGUAGE_PHP] = {"php", "php", "php"},
+    [LANGUAGE_POWERSHELL] = {"powershell", "ps1 psm1", "pwsh powershell"},
     [LANGUAGE_SQL] = {"sql", "", ""},
     [LANGUAGE_DOCKERFILE] = {"dockerfile", "dockerfile containerfile", ""},
     [LANGUAGE_YAML] = {"yaml", "yml yaml", ""},

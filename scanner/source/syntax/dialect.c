@@ -238,6 +238,30 @@ static const Dialect dialects[LANGUAGE_COUNT] = {
             .cases_fall_through = true,
             .break_leaves_switch = true,
         },
+    [LANGUAGE_POWERSHELL] =
+        {
+            .bit = PS,
+            .marks = "+= -= *= /= %= ++ -- .. ?? ?\?=",
+            .modifiers = "",
+            .prefixes = "",
+            .type_words = "",
+            .member_marks = ". ?. ::",
+            .unwrap_marks = "",
+            .label_mark = "",
+            .result_mark = "",
+            .constructor = "constructor",
+            .hash_comments = true,
+            .backslash_paths = true,
+            .headers_in_parentheses = true,
+            .ignores_case = true,
+            .assignment_declares = true,
+            .shares_names = true,
+            .last_value_returns = true,
+            .methods_as_properties = true,
+            .break_leaves_switch = true,
+            .loops_over_scalars = true,
+            .templates_spread_lists = true,
+        },
 };
 
 const Dialect *dialect_of(Language language)

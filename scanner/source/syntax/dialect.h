@@ -16,7 +16,8 @@ enum {
     RB = 1U << LANGUAGE_RUBY,
     CS = 1U << LANGUAGE_CSHARP,
     PHP = 1U << LANGUAGE_PHP,
-    ANY = JS | PY | RS | GO | SW | RB | CS | PHP,
+    PS = 1U << LANGUAGE_POWERSHELL,
+    ANY = JS | PY | RS | GO | SW | RB | CS | PHP | PS,
 };
 
 typedef enum { BLOCKS_BRACES, BLOCKS_INDENT, BLOCKS_END } BlockStyle;
@@ -68,6 +69,7 @@ typedef struct {
     bool leading_operators; /* an operator at a line's start continues the line before */
 
     /* Names and modules */
+    bool ignores_case;        /* in the names of labels and of library calls */
     bool block_scopes;        /* a block, not only a function, has its own names */
     bool assignment_declares; /* assigning in a function never reaches an outer name */
     bool implicit_self;       /* a bare name may be a member of the enclosing type */
@@ -104,9 +106,10 @@ typedef struct {
     bool cases_fall_through;
     bool break_leaves_switch;
     bool exhaustive_matches;
-    bool patterns_bind;     /* a case takes its subject apart, and does not only compare it */
-    bool patterns_need_let; /* but a bare name in it is still compared */
-    bool loops_over_keys;   /* one loop variable over a record takes its keys */
+    bool patterns_bind;      /* a case takes its subject apart, and does not only compare it */
+    bool patterns_need_let;  /* but a bare name in it is still compared */
+    bool loops_over_scalars; /* any value that is no list is a list of itself */
+    bool loops_over_keys;    /* one loop variable over a record takes its keys */
 
     /* Operators */
     bool slash_joins_paths;

@@ -4,7 +4,8 @@
 /* How far to look for the closing slash, once many searches have failed. */
 enum { SHORT_SEARCH = 256 };
 
-/* Ruby's extended one may span lines, but a slash after a variable is too often a division to risk that. */
+/* Ruby's extended one may span lines, but a slash after a variable is too often a division to risk
+ * that. */
 static bool may_span_lines(const Lexer *lx)
 {
     const Token *last = lx->tokens.len ? &lx->tokens.items[lx->tokens.len - 1] : NULL;

@@ -161,15 +161,18 @@ Quoting lex_quoted(const Lexer *lx, size_t prefix, bool may_triple)
     return (Quoting){.opening = prefix + close.len, .close = close, .multiline = triple};
 }
 
+bool lex_finds_close(Lexer *lx, Str close)
+{
+    bool found = lx->lost_searches < MOST_LOST_SEARCHES && str_contains(lex_rest(lx), close);
+    lx->lost_searches += !found;
+    return found;
+}
+
 void lex_string_as(Lexer *lx, Quoting q)
 {
     size_t start = lx->at;
     lx->at += q.opening;
     /* A string that is never closed ends with its line, and so hides nothing. */
-    if (q.multiline &&
-        (lx->lost_searches >= MOST_LOST_SEARCHES || !str_contains(lex_rest(lx), q.close))) {
-        lx->lost_searches++;
-        q.multiline = false;
-    }
+    q.multiline = q.multiline && lex_finds_close(lx, q.close);
     lex_string_body(lx, &q, start);
 }

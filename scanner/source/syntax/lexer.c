@@ -321,6 +321,8 @@ Tokens tokenize(Arena *arena, Arena *scratch, const Source *source)
     lx.tokens.items = (Token *)(void *)arena_bytes(scratch, lx.tokens.cap * sizeof(Token));
     if (lexes(&lx, PHP) && (source->name.len || str_contains(source->text, S("<?php"))))
         lex_php_page(&lx); /* the text of php -r has no tags */
+    if (lexes(&lx, PS))
+        lex_powershell(&lx);
     for (skip_space(&lx); lx.at < lx.text.len; skip_space(&lx))
         lex_token(&lx);
     lx.at = lx.text.len;

@@ -2,6 +2,7 @@
 #ifndef TAMA_SOURCE_SYNTAX_LEXER_H
 #define TAMA_SOURCE_SYNTAX_LEXER_H
 
+#include "scanner/base/map.h"
 #include "scanner/model/hole.h"
 #include "scanner/source/syntax/token.h"
 
@@ -22,6 +23,8 @@ typedef struct {
     unsigned lost_searches, lost_regexes;
     uint8_t section, sections; /* see Token: the present one, and the last that was given out */
     VEC(uint8_t) outer_sections;
+    Map spellings;  /* PowerShell: a name in lower case -> the Str that first spelled it */
+    size_t command; /* and how many tokens there were just after the last command's name */
 } Lexer;
 
 typedef enum {
@@ -82,6 +85,7 @@ void lex_embedded(Lexer *lx, char close);
 bool lex_comment(Lexer *lx);
 
 /* lex_string.c */
+bool lex_finds_close(Lexer *lx, Str close);                          /* anywhere ahead */
 Quoting lex_quoted(const Lexer *lx, size_t prefix, bool may_triple); /* after `prefix` bytes */
 void lex_string_body(Lexer *lx, const Quoting *q, size_t start);     /* from after the opening */
 void lex_string_as(Lexer *lx, Quoting q);                            /* from the opening */
@@ -92,6 +96,9 @@ bool lex_regex(Lexer *lx);
 bool lex_markup(Lexer *lx);
 bool lex_ruby_literal(Lexer *lx);
 bool lex_php_token(Lexer *lx);
+
+/* lex_powershell.c */
+void lex_powershell(Lexer *lx); /* the whole text */
 
 /* lex_php.c */
 void lex_php_page(Lexer *lx);     /* skips the text outside <?php ... ?> */

@@ -43,7 +43,7 @@ Node *parse_if(Parser *p)
         node->b = parse_body(p);
         bool otherwise = accept_clause(p, "else");
         if (otherwise ? speaks(p, RB) || !ACCEPT(p, "if")
-                      : !accept_clause(p, speaks(p, PHP) ? "elseif" : "elif elsif")) {
+                      : !accept_clause(p, speaks(p, PHP | PS) ? "elseif" : "elif elsif")) {
             node->c = otherwise ? parse_body(p) : NULL;
             break;
         }
@@ -87,7 +87,7 @@ Node *parse_do(Parser *p)
     Node *loop = node_new(p, NODE_LOOP);
     bool repeats = !IS(advance(p), "defer");
     loop->c = parse_body(p);
-    if (repeats && ACCEPT(p, "while"))
+    if (repeats && (ACCEPT(p, "while") || ACCEPT(p, "until")))
         loop->b = parse_condition(p);
     return node_end(p, loop);
 }
@@ -131,7 +131,7 @@ static Node *parse_patterns(Parser *p)
 static void parse_for_header(Parser *p, Node *loop)
 {
     if ((p->dialect->headers_in_parentheses || speaks(p, GO)) &&
-        !has_word_before_body(p, "of in range")) {
+        (speaks(p, PS) || !has_word_before_body(p, "of in range"))) {
         loop->b = speaks(p, GO) ? parse_header(p, parse_counting_header) : parse_counting_header(p);
         return;
     }
@@ -331,14 +331,14 @@ Node *parse_jump(Parser *p)
         node->kind = NODE_RETURN;
     else if (str_in(node->text, "break continue next"))
         node->kind = NODE_SKIP;
-    else if (str_in(node->text, "throw raise"))
+    else if (str_in(node->text, "throw raise exit"))
         node->kind = NODE_THROW;
     else if (str_is(node->text, "yield"))
         node->kind = NODE_YIELD;
     if (speaks(p, CS) && node->kind == NODE_YIELD && !ACCEPT(p, "return") && ACCEPT(p, "break"))
         node->kind = NODE_RETURN;
     bool spreads = node->kind == NODE_YIELD && (ACCEPT(p, "from") || ACCEPT(p, "*"));
-    if (p->token->kind == TOKEN_LIFETIME)
+    if (p->token->kind == TOKEN_LIFETIME && speaks(p, RS))
         advance(p);
     if (!at_line_end(p) && starts_operand(p))
         node->a = p->dialect->bare_tuples ? parse_assignment(p) : parse_expression(p);

@@ -78,6 +78,8 @@ bool starts_operand(const Parser *p)
 {
     if (at_limit(p) || p->token->kind == TOKEN_JUNK)
         return false;
+    if (speaks(p, PS))
+        return true;
     if (p->token->kind == TOKEN_PUNCT)
         return at_any(p, "! - + ~ * ** & && | || . ... .. :: -> <- < \\ ++ -- ^") ||
                (speaks(p, PHP) && AT(p, "@"));
@@ -253,6 +255,8 @@ static Node *binding(Parser *p, Node *target, Str mark, Production *value)
 
 Node *parse_expression(Parser *p)
 {
+    if (speaks(p, PS)) /* there, any statement has a value */
+        return descend(p, parse_powershell_statement);
     Node *left = parse_conditional(p);
     Str mark;
     return accept_assignment(p, &mark) ? binding(p, left, mark, parse_expression) : left;

@@ -70,6 +70,8 @@ static Node *parse_plain_statement(Parser *p)
 
 Node *parse_statement(Parser *p)
 {
+    if (speaks(p, PS))
+        return parse_powershell_statement(p);
     bool is_labelled = false;
     for (; at_statement_label(p); p->token += 2)
         is_labelled = true;

@@ -32,13 +32,25 @@ Node *node_name(Parser *p, Str text)
     return node;
 }
 
+/* A backslash stays where it could only be a shell's, in a script that the string holds. */
+static Str with_slashes(Arena *arena, Str text)
+{
+    char *bytes = arena_bytes(arena, text.len);
+    for (size_t i = 0; i < text.len; i++) {
+        bool separates =
+            text.ptr[i] == '\\' && str_find_byte(S("\n$;"), str_at(text, i + 1)) == NOT_FOUND;
+        bytes[i] = (char)(separates ? '/' : text.ptr[i]);
+    }
+    return (Str){bytes, text.len};
+}
+
 Node *node_take(Parser *p, NodeKind kind)
 {
     Node *node = node_new(p, kind);
     node->text = advance(p)->text;
     if (kind == NODE_STRING && p->dialect->backslash_paths &&
         str_find_byte(node->text, '\\') != NOT_FOUND)
-        node->text = str_replace(p->arena, node->text, S("\\"), S("/"));
+        node->text = with_slashes(p->arena, node->text);
     return node_end(p, node);
 }
 
@@ -221,6 +233,8 @@ const Tree *tree_parse(Arena *arena, Arena *scratch, const Source *source)
         .limit = tokens.items + tokens.len - 1,
         .too_deep = nests_too_deep(&tokens),
     };
+    if (speaks(&p, PS))
+        note_powershell_names(&p, scratch);
     Tree *tree = NEW(arena, Tree);
     NodeChain statements = {0};
     chain_add(&statements, parse_members(&p, parse_statement));

@@ -3,6 +3,7 @@
 #ifndef TAMA_SOURCE_SYNTAX_PARSER_H
 #define TAMA_SOURCE_SYNTAX_PARSER_H
 
+#include "scanner/base/map.h"
 #include "scanner/source/syntax/token.h"
 #include "scanner/source/syntax/tree.h"
 
@@ -29,6 +30,7 @@ typedef struct {
     const Token *colon_body_end; /* PHP: where the last body that began with a colon ended */
     bool among_members;          /* of a file, a class or a namespace, and not in a body */
     NodeChain strays;            /* code that has no place in its statement; see keep_stray() */
+    Map functions, switches;     /* PowerShell: those that the file declares, in lower case */
     PlaceList skipped;
     size_t statements;
 } Parser;
@@ -194,6 +196,10 @@ Node *parse_csharp_suffix(Parser *p, Node *node);   /* NULL unless `switch` or `
 Node *parse_csharp_value(Parser *p, Node *type);    /* for a variable of that type */
 Node *lower_csharp_call(Parser *p, Node *call);
 bool accept_csharp_cast(Parser *p);
+
+/* parse_powershell.c; see powershell.h for the rest */
+Production parse_powershell_statement;
+void note_powershell_names(Parser *p, Arena *scratch);
 
 /* parse_php.c */
 Production parse_php_member, parse_php_foreach, parse_php_use, parse_php_new, parse_php_array,

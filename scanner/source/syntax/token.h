@@ -20,7 +20,7 @@ typedef enum {
     TOKEN_OPEN,
     TOKEN_TEMPLATE,
     TOKEN_CLOSE,
-    TOKEN_LIFETIME,
+    TOKEN_LIFETIME, /* and the scope of a PowerShell variable */
     TOKEN_JUNK,
 } TokenKind;
 

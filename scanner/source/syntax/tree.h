@@ -54,6 +54,7 @@ typedef enum {
     NODE_ENUMERATES = 1 << 8, /* CLASS: its fields are the cases of an enumeration */
     NODE_FIXTURE = 1 << 9,    /* FUNCTION: gives a test the parameter of its name */
     NODE_LABELLED = 1 << 10,  /* a statement that a goto may reach */
+    NODE_COMMAND = 1 << 11,   /* CALL: it is written as a command, as a cmdlet is */
 } NodeFlag;
 
 typedef struct Node Node;
