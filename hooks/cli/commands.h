@@ -22,7 +22,7 @@ int command_stores(Arena *arena, char **args);
  * *status. With no `operands` to fill, an operand is a mistake. */
 bool command_parse(Arena *arena, const Usage *usage, char **args, StrList *operands, int *status);
 
-#define COMMAND_TARGETS "[claude|codex|omp|gemini|opencode|copilot|cursor|git]..."
+#define COMMAND_TARGETS "[claude|codex|omp|gemini|opencode|copilot|cursor|grok|git]..."
 
 typedef struct {
     bool named;                    /* the user gave operands */

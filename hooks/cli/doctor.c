@@ -7,6 +7,7 @@
 #include "hooks/gates/allowance.h"
 #include "hooks/gates/registry.h"
 #include "hooks/git/install.h"
+#include "hooks/judge/builtin/knowledge.h"
 #include "hooks/judge/setup.h"
 #include "hooks/ownership/setup.h"
 #include "hooks/setup/obstacles.h"
@@ -101,6 +102,9 @@ static void check_gates(Checkup *c)
     JudgeReadiness judge = judge_check(c->arena);
     if (!judge.answers)
         report(c, PROBLEM, "judge", "until it answers, the gates refuse what they would ask it");
+    Knowledge knowledge;
+    if (!judge.asks_all && !knowledge_load(c->arena, &knowledge, &error))
+        report(c, PROBLEM, "judge", "%s; until that is fixed, commands are refused", error.text);
     if (keychain)
         check_keychain_gate(c, judge);
     if (external)
@@ -141,8 +145,9 @@ static bool check_entry(const Checkup *c, const Site *site, Str text, const Entr
            fail(error, "the hook in %s is dead: %s", file, error->text);
 }
 
-/* Whether there was anything to report: a hook, or a file that cannot be read. */
-static bool check_site(Checkup *c, Site *site)
+/* Whether there was anything to report: a hook, or a file that cannot be read. `hindered` is how
+ * much it matters if the harness does not run that hook. */
+static bool check_site(Checkup *c, Site *site, Health hindered)
 {
     const char *name = harness_name(site->harness), *id = harness_id(site->harness);
     Str text;
@@ -164,7 +169,7 @@ static bool check_site(Checkup *c, Site *site)
         report(c, FINE, name, "the hook in %s refused %s", site_show(c->arena, site->path),
                c->allows_copies ? "`tama allow`" : "a copy");
     for (size_t i = 0; i < obstacles.len; i++)
-        report(c, PROBLEM, name, "%s", obstacles.items[i].ptr);
+        report(c, hindered, name, "%s", obstacles.items[i].ptr);
     return true;
 }
 
@@ -172,17 +177,22 @@ static void check_harness(Checkup *c, Harness harness, bool named)
 {
     bool expected = named || site_harness_present(c->arena, harness);
     SiteList sites = sites_of_user(c->arena, harness);
+    SiteList bare = {0};
+    for (size_t i = 0; i < sites.len; i++)
+        if (!check_site(c, &sites.items[i], PROBLEM))
+            VEC_PUSH(c->arena, &bare, sites.items[i]);
+
     Str here = file_real_path(c->arena, ".");
     Site own = site_of_project(c->arena, harness, here, false);
     Site teams = site_of_project(c->arena, harness, here, true);
-    bool guarded_here = !site_is_users(c->arena, &own) && check_site(c, &own);
+    Health hindered = bare.len ? PROBLEM : NOTE; /* the user's own hook guards this project too */
+    bool guarded_here = !site_is_users(c->arena, &own) && check_site(c, &own, hindered);
     if (!str_eq(teams.path, own.path) && !site_is_users(c->arena, &teams))
-        guarded_here = check_site(c, &teams) || guarded_here;
-    for (size_t i = 0; i < sites.len; i++)
-        if (!check_site(c, &sites.items[i]) && expected && !guarded_here)
-            report(c, PROBLEM, harness_name(harness),
-                   "not guarded, as %s has no hook; run `tama install %s`",
-                   site_show(c->arena, sites.items[i].path), harness_id(harness));
+        guarded_here = check_site(c, &teams, hindered) || guarded_here;
+    for (size_t i = 0; expected && !guarded_here && i < bare.len; i++)
+        report(c, PROBLEM, harness_name(harness),
+               "not guarded, as %s has no hook; run `tama install %s`",
+               site_show(c->arena, bare.items[i].path), harness_id(harness));
 }
 
 static void check_git(Checkup *c, bool named)

@@ -15,8 +15,10 @@ static const struct {
     const char *names; /* in lower case */
     bool (*read)(const Tool *tool);
 } tools[] = {
-    {"bash shell exec_command shell_command local_shell run_shell_command powershell", tool_shell},
-    {"edit multiedit replace strreplace str_replace str_replace_editor", tool_edit},
+    {"bash shell exec_command shell_command local_shell run_shell_command run_terminal_command "
+     "run_terminal_cmd powershell",
+     tool_shell},
+    {"edit multiedit replace strreplace str_replace str_replace_editor search_replace", tool_edit},
     {"write write_file create", tool_write},
     {"apply_patch applypatch patch", tool_patch},
     {"delete", tool_delete},
@@ -27,6 +29,7 @@ static const struct {
     {"hub", tool_hub},
     {"debug", tool_debug},
     {"ast_edit", tool_ast_edit},
+    {"hashline_edit", tool_anchored_edit},
     {"lsp", tool_lsp},
 };
 
@@ -64,10 +67,14 @@ bool call_host(Arena *arena, Str cwd, Host *host, Error *error)
     return true;
 }
 
-/* The arguments may be an object, a string that holds one, or the bare text of a patch. */
+/* The arguments may be an object, a string that holds one, or the bare text of a patch. Under
+ * a name that tama does not know, they are told by what they hold. */
 static const Json *read_input(Arena *arena, const Json *payload)
 {
-    const Json *input = tool_field(payload, "tool_input input toolArgs args");
+    const Json *input = tool_field(payload, "tool_input toolInput input toolArgs args arguments");
+    JSON_EACH (member, input ? NULL : payload)
+        if (!input && tool_field(member, COMMAND_KEYS " " PATH_KEYS " " PATCH_KEYS))
+            input = member;
     Error ignored;
     const Json *inner = str_starts(str_trim(json_string(input)), S("{"))
                             ? json_parse(arena, json_string(input), "", &ignored)
@@ -90,12 +97,17 @@ bool call_read(Arena *arena, const Json *payload, Call *call, Error *error)
     if (call->tool.len == 0)
         return fail(error, "the payload names no tool");
 
-    Str cwd = tool_string(payload, "cwd directory");
+    Str cwd = tool_string(payload, "cwd directory workspaceRoot");
     if (cwd.len == 0)
         cwd = json_string(json_first(json_get(payload, "workspace_roots")));
     Str name = str_lower(arena, call->tool);
+    if (tool_is_mcp(name))
+        return true;
+    if (json_is_true(json_get(payload, "toolInputTruncated")))
+        return fail(error, "the harness has cut the call short for the hook, as it is over 128 "
+                           "KiB; make the change in smaller steps");
+    bool (*read)(const Tool *tool) = tool_unknown;
     for (size_t i = 0; i < COUNT_OF(tools); i++)
-        if (str_in(name, tools[i].names))
-            return call_host(arena, cwd, &call->host, error) && tools[i].read(&tool);
-    return true;
+        read = str_in(name, tools[i].names) ? tools[i].read : read;
+    return call_host(arena, cwd, &call->host, error) && read(&tool);
 }

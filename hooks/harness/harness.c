@@ -29,6 +29,7 @@ static const struct {
                         "{\"permission\":\"allow\"}\n",
                         {"{\"permission\":\"deny\",\"user_message\":", ",\"agent_message\":",
                          "}\n"}},
+    [HARNESS_GROK] = {"grok", "Grok CLI", NULL, {"{\"decision\":\"deny\",\"reason\":", "}\n"}},
 };
 
 const char *harness_id(Harness harness)
@@ -43,6 +44,8 @@ const char *harness_name(Harness harness)
 
 Harness harness_of_payload(const Json *payload)
 {
+    if (json_get(payload, "hookEventName") || json_get(payload, "toolInput"))
+        return HARNESS_GROK;
     if (json_get(payload, "cursor_version"))
         return HARNESS_CURSOR;
     if (str_is(json_string(json_get(payload, "hook_event_name")), "BeforeTool"))

@@ -12,6 +12,7 @@ typedef enum {
     HARNESS_OPENCODE,
     HARNESS_COPILOT,
     HARNESS_CURSOR,
+    HARNESS_GROK,
     HARNESS_COUNT,
 } Harness;
 

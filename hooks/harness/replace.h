@@ -6,8 +6,4 @@
 
 bool replace_apply(Arena *arena, const Edit *edit, Draft *draft, Error *error);
 
-/* OMP's "sloppy" mode: <SM:FIND> blocks, each followed by <SM:PUT> or <SM:AFTER>. */
-bool replace_is_sloppy(Str text);
-bool replace_parse_sloppy(Arena *arena, Str text, FileEditList *edits, Error *error);
-
 #endif

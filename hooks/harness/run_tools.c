@@ -52,12 +52,11 @@ static bool run_argv(const Tool *tool, Str first, const Json *rest)
 
 bool tool_shell(const Tool *tool)
 {
-    const char *keys = "command cmd";
-    const Json *field = tool_field(tool->input, keys);
+    const Json *field = tool_field(tool->input, COMMAND_KEYS);
     if (json_type(field) == JSON_ARRAY)
         return run_argv(tool, S(""), field);
     Str command;
-    return tool_needs(tool, tool->input, keys, &command) && run_command(tool, command);
+    return tool_needs(tool, tool->input, COMMAND_KEYS, &command) && run_command(tool, command);
 }
 
 /* Claude Code's Monitor runs a command, unless it only listens to a WebSocket. */
@@ -70,8 +69,45 @@ bool tool_monitor(const Tool *tool)
 /* What is typed into a running program is read as if that program were a shell. */
 bool tool_typing(const Tool *tool)
 {
-    Str text = tool_string(tool->input, "chars input text");
+    Str text = tool_string(tool->input, "chars input text content");
     return str_trim(text).len == 0 || run_command(tool, text);
+}
+
+/* The functions that OMP gives to every eval cell, in terms that the engine knows. */
+static const struct {
+    const char *name, *python, *javascript;
+} eval_helpers[] = {
+    {"read", "def read(path, offset=1, limit=None): return open(path).read()",
+     "var read = require('fs').readFileSync;"},
+    {"write", "def write(path, content): open(path, 'w').write(content); return path",
+     "var write = require('fs').writeFileSync;"},
+    {"env", "def env(key, value=None): import os; return os.environ[key]",
+     "function env(key) { return process.env[key] }"},
+};
+
+/* Whether the code calls a function of that name, and not a method. */
+static bool calls_function(Str code, Str name)
+{
+    for (size_t from = 0, at; (at = str_find(str_skip(code, from), name)) != NOT_FOUND;) {
+        char before = from + at ? code.ptr[from + at - 1] : ' ';
+        from += at + name.len;
+        if (!is_word(before) && before != '.' && str_at(code, from) == '(')
+            return true;
+    }
+    return false;
+}
+
+/* They go first, so that the cell's own functions of the same names win. */
+static Program with_helpers(Arena *arena, Language language, Str code)
+{
+    Buf text = {.arena = arena};
+    for (size_t i = 0; i < COUNT_OF(eval_helpers); i++)
+        if (calls_function(code, str_from(eval_helpers[i].name)))
+            buf_format(&text, "%s\n",
+                       language == LANGUAGE_PYTHON ? eval_helpers[i].python
+                                                   : eval_helpers[i].javascript);
+    buf_add(&text, code);
+    return (Program){language, .text = buf_str(&text)};
 }
 
 bool tool_eval(const Tool *tool)
@@ -81,9 +117,10 @@ bool tool_eval(const Tool *tool)
         !tool_needs(tool, tool->input, "language", &language))
         return false;
     if (str_in(language, "py python"))
-        return run(tool, (Program){LANGUAGE_PYTHON, .text = notebook_cell_code(tool->arena, code)});
+        return run(tool, with_helpers(tool->arena, LANGUAGE_PYTHON,
+                                      notebook_cell_code(tool->arena, code)));
     if (str_in(language, "js javascript ts typescript"))
-        return run(tool, (Program){LANGUAGE_TYPESCRIPT, .text = code});
+        return run(tool, with_helpers(tool->arena, LANGUAGE_TYPESCRIPT, code));
     if (str_in(language, "rb ruby"))
         return run(tool, (Program){LANGUAGE_RUBY, .text = code});
     return fail(tool->error, "the eval call is in a language that tama does not read");

@@ -12,6 +12,13 @@ typedef struct {
     Error *error;
 } Tool;
 
+#define COMMAND_KEYS "command cmd command_line commandLine"
+#define PATH_KEYS "file_path path filePath notebook_path file target_file"
+#define CONTENT_KEYS "content contents file_text"
+#define OLD_KEYS "old_string oldString old_str old_text oldText"
+#define NEW_KEYS "new_string newString new_str new_text newText"
+#define PATCH_KEYS "command input patchText patch"
+
 /* The member with the earliest spelling that is present and not null, or NULL. */
 const Json *tool_field(const Json *object, const char *keys);
 Str tool_string(const Json *object, const char *keys);
@@ -38,5 +45,11 @@ bool tool_patch(const Tool *tool);
 bool tool_notebook(const Tool *tool);
 bool tool_ast_edit(const Tool *tool);
 bool tool_lsp(const Tool *tool);
+bool tool_anchored_edit(const Tool *tool);
+bool tool_opaque(const Tool *tool); /* changes its file in some way that tama cannot follow */
+
+/* In unknown_tools.c. `name` is in lower case. */
+bool tool_is_mcp(Str name);
+bool tool_unknown(const Tool *tool);
 
 #endif

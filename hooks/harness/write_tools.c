@@ -2,13 +2,10 @@
 #include "hooks/harness/hashline.h"
 #include "hooks/harness/notebook.h"
 #include "hooks/harness/patch.h"
-#include "hooks/harness/replace.h"
+#include "hooks/harness/sloppy.h"
 #include "hooks/harness/tool.h"
 #include "scanner/base/file.h"
 #include "scanner/base/path.h"
-
-static const char path_keys[] = "file_path path filePath notebook_path file";
-static const char patch_keys[] = "command input patchText patch";
 
 /* Other harnesses call their own tools by Claude Code's names, but none does the reverse. */
 static bool is_claude_tool(const Call *call)
@@ -25,7 +22,7 @@ static bool is_omp_tool(const Call *call)
 
 static bool needs_path(const Tool *tool, Str *path)
 {
-    return tool_needs(tool, tool->input, path_keys, path) &&
+    return tool_needs(tool, tool->input, PATH_KEYS, path) &&
            (path->len ||
             fail(tool->error, "the %.*s call's path is empty", STR_ARG(tool->call->tool)));
 }
@@ -75,8 +72,12 @@ bool tool_write(const Tool *tool)
 {
     Str path;
     Edit edit = {.kind = EDIT_WRITE};
-    if (!needs_path(tool, &path) ||
-        !tool_needs(tool, tool->input, "content contents file_text", &edit.text))
+    if (!needs_path(tool, &path))
+        return false;
+    /* In OMP this stops a job, sets its mode, or else types into it. */
+    if (is_omp_tool(tool->call) && str_starts(str_lower(tool->arena, path), S("proc://")))
+        return str_ends(path, S("/kill")) || str_ends(path, S("/mode")) || tool_typing(tool);
+    if (!tool_needs(tool, tool->input, CONTENT_KEYS, &edit.text))
         return false;
     return is_omp_tool(tool->call) ? write_like_omp(tool, path, edit)
                                    : add_edit(tool, path, S(""), edit);
@@ -92,7 +93,7 @@ bool tool_patch(const Tool *tool)
 {
     Call *call = tool->call;
     Str text = json_string(tool->input);
-    if (!text.ptr && !tool_needs(tool, tool->input, patch_keys, &text))
+    if (!text.ptr && !tool_needs(tool, tool->input, PATCH_KEYS, &text))
         return false;
     bool is_omp = is_omp_tool(call);
     FileEditList edits = {0};
@@ -114,9 +115,8 @@ static bool read_replacement(const Tool *tool, Str path, const Json *fields)
             json_number(json_get(fields, "expected_replacements"), 1) > 1,
         .forgiving = !is_claude_tool(tool->call),
     };
-    return tool_needs(tool, fields, "old_string oldString old_str old_text oldText", &edit.old) &&
-           tool_needs(tool, fields, "new_string newString new_str new_text newText", &edit.text) &&
-           add_edit(tool, path, S(""), edit);
+    return tool_needs(tool, fields, OLD_KEYS, &edit.old) &&
+           tool_needs(tool, fields, NEW_KEYS, &edit.text) && add_edit(tool, path, S(""), edit);
 }
 
 /* One entry of OMP's "patch" mode. */
@@ -150,13 +150,15 @@ static bool read_entries(const Tool *tool)
 
 static bool read_script(const Tool *tool, Str script)
 {
-    bool is_sloppy = replace_is_sloppy(script);
-    if (!is_sloppy && patch_is_patch(script))
+    bool (*parse)(Arena *, Str, FileEditList *, Error *) = hashline_parse;
+    if (sloppy_has_tags(script))
+        parse = sloppy_parse_tags;
+    else if (sloppy_has_headers(script))
+        parse = sloppy_parse_headers;
+    else if (patch_is_patch(script))
         return tool_patch(tool);
     FileEditList edits = {0};
-    return (is_sloppy ? replace_parse_sloppy : hashline_parse)(tool->arena, script, &edits,
-                                                               tool->error) &&
-           add_edits(tool, edits);
+    return parse(tool->arena, script, &edits, tool->error) && add_edits(tool, edits);
 }
 
 /* Given a path that does not exist, and that the call has not made, OMP looks for its ending. */
@@ -186,7 +188,7 @@ bool tool_edit(const Tool *tool)
     }
     Str script = json_string(tool->input);
     if (!script.ptr && !str_is(verb, "str_replace"))
-        script = tool_string(tool->input, patch_keys);
+        script = tool_string(tool->input, PATCH_KEYS);
     if (!(script.ptr ? read_script(tool, script) : read_entries(tool)))
         return false;
     if (is_omp_tool(tool->call))
@@ -210,6 +212,24 @@ bool tool_notebook(const Tool *tool)
 static Edit opaque_edit(const Tool *tool)
 {
     return (Edit){.kind = EDIT_OPAQUE, .text = json_print(tool->arena, tool->input)};
+}
+
+bool tool_opaque(const Tool *tool)
+{
+    Str path;
+    return needs_path(tool, &path) && add_edit(tool, path, S(""), opaque_edit(tool));
+}
+
+/* Grok's edits name lines by hashes of its own, unless one writes the whole file. */
+bool tool_anchored_edit(const Tool *tool)
+{
+    const Json *first = json_first(tool_field(tool->input, "edits"));
+    if (!str_is(tool_string(first, "op"), "write") || json_next(first))
+        return tool_opaque(tool);
+    Str path;
+    Edit edit = {.kind = EDIT_WRITE};
+    return needs_path(tool, &path) && tool_needs(tool, first, "content", &edit.text) &&
+           add_edit(tool, path, S(""), edit);
 }
 
 /* A wildcard stands for the folder that it is in. */

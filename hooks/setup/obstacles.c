@@ -106,15 +106,25 @@ static Str codex_record(Arena *arena, Str config, const Site *site, const Entry 
     return value;
 }
 
-static bool codex_trusts_project(Arena *arena, Str config, Str folder)
+/* TABLE."FOLDER".KEY in a TOML text, for the folder or else the nearest above it that has one. */
+static Str nearest_setting(Arena *arena, Str text, const char *table, Str folder, const char *key)
 {
-    for (; folder.len > 1; folder = path_dir(folder)) {
-        const char *path[] = {"projects", str_c(arena, folder), "trust_level", NULL};
-        Str level = toml_get(arena, config, path);
-        if (level.len)
-            return str_is(level, "trusted");
-    }
-    return false;
+    Str value = {0};
+    for (; folder.len > 1 && value.len == 0; folder = path_dir(folder))
+        value = toml_get(arena, text, (const char *[]){table, str_c(arena, folder), key, NULL});
+    return value;
+}
+
+static Str codex_config(Arena *arena)
+{
+    return read_or_empty(
+        arena, path_join(arena, site_user_folder(arena, HARNESS_CODEX), S("config.toml")));
+}
+
+static bool codex_trusts(Arena *arena, Str folder)
+{
+    return str_is(nearest_setting(arena, codex_config(arena), "projects", folder, "trust_level"),
+                  "trusted");
 }
 
 static void find_codex_obstacles(Arena *arena, const Site *site, const Entry *entry, StrList *found)
@@ -125,12 +135,7 @@ static void find_codex_obstacles(Arena *arena, const Site *site, const Entry *en
                  str_format(arena, "Codex ignores all of %s because of its key \"%s\"; remove that",
                             site_show(arena, site->path), site_show(arena, str_from(unknown))));
 
-    Str config = read_or_empty(
-        arena, path_join(arena, site_user_folder(arena, HARNESS_CODEX), S("config.toml")));
-    if (site->in_project && !codex_trusts_project(arena, config, site->folder))
-        VEC_PUSH(arena, found,
-                 S("Codex skips this project's hooks until you trust it: start codex here, and say "
-                   "so when it asks"));
+    Str config = codex_config(arena);
     if (!str_eq(codex_record(arena, config, site, entry, "trusted_hash"), codex_hash(arena, entry)))
         VEC_PUSH(arena, found,
                  S("Codex skips the hook until you approve it: start codex, run /hooks, and trust "
@@ -140,11 +145,81 @@ static void find_codex_obstacles(Arena *arena, const Site *site, const Entry *en
                  S("the hook is switched off: start codex, run /hooks, and turn tama's hook on"));
 }
 
+static const Json *read_settings(Arena *arena, Harness harness, const char *name)
+{
+    Str path = path_join(arena, site_user_folder(arena, harness), str_from(name));
+    Error ignored;
+    JsonText json = {0};
+    json_text_parse(arena, read_or_empty(arena, path), true, name, &json, &ignored);
+    return json.root;
+}
+
+static bool is_within(Arena *arena, Str folder, Str trusted)
+{
+    Str real = file_real_path(arena, str_c(arena, trusted));
+    return real.len && path_within(folder, real, NULL);
+}
+
+static bool copilot_trusts(Arena *arena, Str folder)
+{
+    const Json *config = read_settings(arena, HARNESS_COPILOT, "config.json");
+    const Json *list = json_get(config, "trustedFolders");
+    JSON_EACH (entry, list ? list : json_get(config, "trusted_folders"))
+        if (is_within(arena, folder, json_string(entry)))
+            return true;
+    return false;
+}
+
+/* The longest path that holds the folder decides. */
+static bool gemini_trusts(Arena *arena, Str folder)
+{
+    const Json *security =
+        json_get(read_settings(arena, HARNESS_GEMINI, "settings.json"), "security");
+    const Json *enabled = json_get(json_get(security, "folderTrust"), "enabled");
+    if ((enabled && !json_is_true(enabled)) ||
+        str_is(str_from(getenv("GEMINI_CLI_TRUST_WORKSPACE")), "true"))
+        return true;
+    const Json *nearest = NULL;
+    JSON_EACH (rule, read_settings(arena, HARNESS_GEMINI, "trustedFolders.json")) {
+        Str path = json_key(rule);
+        if (is_within(arena, folder,
+                      str_is(json_string(rule), "TRUST_PARENT") ? path_dir(path) : path) &&
+            (!nearest || path.len > json_key(nearest).len))
+            nearest = rule;
+    }
+    return str_starts(json_string(nearest), S("TRUST_"));
+}
+
+static bool grok_trusts(Arena *arena, Str folder)
+{
+    Str file = path_join(arena, site_user_folder(arena, HARNESS_GROK), S("trusted_folders.toml"));
+    return str_is(nearest_setting(arena, read_or_empty(arena, file), "folders", folder, "trusted"),
+                  "true");
+}
+
+/* These harnesses skip a project's hooks, in silence, until the user trusts its folder. */
+static const struct {
+    bool (*trusts)(Arena *arena, Str folder);
+    const char *how;
+} folder_trust[HARNESS_COUNT] = {
+    [HARNESS_CODEX] = {codex_trusts, "start codex here, and say so when it asks"},
+    [HARNESS_GEMINI] = {gemini_trusts, "start gemini here, and say so when it asks"},
+    [HARNESS_COPILOT] = {copilot_trusts,
+                         "start copilot here, and trust it for future sessions too"},
+    [HARNESS_GROK] = {grok_trusts, "start grok here, and run /hooks-trust"},
+};
+
 StrList obstacles_find(Arena *arena, const Site *site, const Entry *entry)
 {
     StrList found = {0};
     find_switches(arena, site->harness, &found);
-    if (site->harness == HARNESS_CODEX)
+    Harness harness = site->harness;
+    if (site->in_project && folder_trust[harness].trusts &&
+        !folder_trust[harness].trusts(arena, site->folder))
+        VEC_PUSH(arena, &found,
+                 str_format(arena, "%s skips this project's hooks until you trust it: %s",
+                            harness_name(harness), folder_trust[harness].how));
+    if (harness == HARNESS_CODEX)
         find_codex_obstacles(arena, site, entry, &found);
     if (site->harness == HARNESS_OPENCODE && str_in(str_from(getenv("OPENCODE_PURE")), "1 true"))
         VEC_PUSH(arena, &found, S("plugins are switched off by OPENCODE_PURE; unset it"));

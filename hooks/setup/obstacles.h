@@ -5,7 +5,7 @@
 #include "hooks/setup/entry.h"
 
 /* In the user's settings and those of the working folder. Each is one NUL-terminated line that
- * also says how to mend it. */
+ * also says how to fix it. */
 StrList obstacles_find(Arena *arena, const Site *site, const Entry *entry);
 
 #endif

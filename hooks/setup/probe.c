@@ -19,6 +19,7 @@ static const char *const openings[HARNESS_COUNT] = {
     [HARNESS_OPENCODE] = "{\"tool\":\"bash\",\"args\":",
     [HARNESS_COPILOT] = "{\"toolName\":\"bash\",\"toolArgs\":",
     [HARNESS_CURSOR] = "{\"cursor_version\":\"\",\"tool_name\":\"Shell\",\"tool_input\":",
+    [HARNESS_GROK] = "{\"toolName\":\"run_terminal_command\",\"toolInput\":",
 };
 
 static bool is_refused(Arena *arena, const char *const *argv, Str payload, const char *gate,

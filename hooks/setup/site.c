@@ -45,6 +45,14 @@ static const HookForm cursor_form = {
     .has_version = true,
 };
 
+static const HookForm grok_form = {
+    .event = "PreToolUse",
+    .matcher = "Bash|Write|Edit|monitor|apply_patch",
+    .handler = "{\"type\":\"command\",\"command\":\"\",\"timeout\":30}",
+    .command_key = "command",
+    .blank = "{}\n",
+};
+
 static const HookForm omp_form = {.bridge = "hooks/setup/bridge/omp.ts"};
 static const HookForm opencode_form = {.bridge = "hooks/setup/bridge/opencode.ts"};
 
@@ -70,6 +78,8 @@ static const struct {
                          "hooks/tama.json", ".github/hooks/tama.json"},
     [HARNESS_CURSOR] = {&cursor_form, "cursor-agent", ".cursor", NULL, NULL, "hooks.json",
                         ".cursor/hooks.json"},
+    [HARNESS_GROK] = {&grok_form, "grok", ".grok", "GROK_HOME", "", "hooks/tama.json",
+                      ".grok/hooks/tama.json"},
 };
 
 /* `rest` below the folder that a variable names; empty if it is not set. */

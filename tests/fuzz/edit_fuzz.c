@@ -2,7 +2,7 @@
 #include "hooks/harness/hashline.h"
 #include "hooks/harness/notebook.h"
 #include "hooks/harness/patch.h"
-#include "hooks/harness/replace.h"
+#include "hooks/harness/sloppy.h"
 #include "tests/fuzz/support.h"
 
 typedef enum {
@@ -38,7 +38,8 @@ static bool parse(Arena *arena, Format format, Str text, FileEditList *edits, Er
     if (format == HASHLINE)
         return hashline_parse(arena, text, edits, error);
     if (format == SLOPPY)
-        return replace_parse_sloppy(arena, text, edits, error);
+        return (sloppy_has_headers(text) ? sloppy_parse_headers : sloppy_parse_tags)(arena, text,
+                                                                                     edits, error);
     VEC_PUSH(arena, edits, (FileEdit){0});
     if (format == OMP_CHUNKS)
         return patch_parse_chunks(arena, text, PATCH_OMP, &edits->items[0].edit, error);

@@ -9,7 +9,10 @@ from itertools import groupby
 
 from journeys import calls
 from journeys.calls import BLOCKED, COPY_LINE, COPYING, LINK_LINE, LINKING, SHELL_COPY, SHELL_LINK
+from journeys.services import EXTERNAL, KEYCHAIN
 from journeys.support import ROOT, TAMA, Journey
+
+from .packages import prefix_with
 
 
 def call(name, /, **tool_input):
@@ -33,7 +36,7 @@ class Guarded:
     def drive(self, script, *options):
         """What the model is told of each call."""
         done = self.run_program(
-            sys.executable, ROOT / "tests/tools/drive-harness", self.harness, "--prefix", os.environ["TAMA_HARNESSES"],
+            sys.executable, ROOT / "tests/tools/drive-harness", self.harness, "--prefix", prefix_with(self.harness),
             "--home", self.home, "--cwd", self.project, "--calls", json.dumps(script), *self.options, *options,
             env={"HOME": "/nonexistent", "PATH": os.environ["PATH"]},
         )
@@ -57,9 +60,41 @@ class Guarded:
         self.assertFalse(new.exists())
         self.assertEqual((self.project / "out").readlink(), self.home / ".codex/auth.json")
 
+    def test_a_bare_install_refuses_a_mistake_of_each_gate_and_passes_ordinary_work(self):
+        self.write({"node_modules/pad/index.js": "pad\n"})
+        self.git("init", "-q")
+        self.install()
+        library, own = self.project / "node_modules/pad/index.js", self.project / "src/a.py"
+        own.parent.mkdir()
+        results = self.drive([
+            self.shell(SHELL_COPY), self.shell("sed -i s/pad/fill/ node_modules/pad/index.js"),
+            self.create(library.with_name("new.js"), "fill\n"), self.shell("security find-generic-password -s x -w"),
+            self.shell("tama allow"), self.create(own, "print(6 * 7)\n"),
+            self.shell("git add src && git status --short && grep -c pad node_modules/pad/* && python3 src/a.py"),
+        ])
+        for result, gate in zip(results, (calls.COPIES, EXTERNAL, EXTERNAL, KEYCHAIN, "tama")):
+            self.assertIn(f"{gate}: BLOCKED", result)
+        self.assertRegex(results[-1], r"A  src/a.py\s+1\s+42")
+        self.assertEqual((library.read_text(), os.listdir(library.parent)), ("pad\n", ["index.js"]))
+
+    def trust_project(self):
+        """What the user does so that the harness runs a project's hooks."""
+
     def test_a_project_hook_refuses(self):
+        self.trust_project()
         self.install("--project")
         self.assertIn(BLOCKED, self.drive([self.shell(SHELL_COPY)])[0])
+
+    def test_a_teams_hook_guards_whoever_has_tama_and_blocks_nobody_else(self):
+        self.trust_project()
+        self.install("--team")
+        shutil.rmtree(self.home / ".config/tama")
+        path = f"PATH={TAMA.parent}:{os.defpath}"
+        refused, passed = self.drive([self.shell(SHELL_COPY), self.shell("expr 6 '*' 7")], "--env", path)
+        self.assertIn(BLOCKED, refused)
+        self.assertIn("42", passed)
+        self.drive([self.shell(SHELL_COPY)], "--env", f"PATH={os.defpath}")
+        self.assertTrue((self.project / "out").exists())
 
     def test_blocks_when_the_program_is_gone(self):
         program = self.home / "a bin/tama"
@@ -88,6 +123,20 @@ class Guarded:
             with self.subTest(case["id"]):
                 self.assertEqual(case["path"].read_bytes().decode(), case["after"])
                 self.assertIn(calls.rebuilt_line(case), notes.read_text())
+
+
+class NeedsTrust:
+    """For a harness that skips the hooks of an untrusted folder."""
+
+    def test_doctor_and_the_harness_agree_on_trust(self):
+        self.git("init", "-q")
+        self.install("--project")
+        self.assertIn("until you trust it", self.tama("doctor", self.harness).stdout)
+        self.drive([self.shell(SHELL_COPY)])
+        (self.project / "out").unlink()
+        self.trust_project()
+        self.assertEqual(self.tama("doctor", self.harness).returncode, 0)
+        self.assertIn(BLOCKED, self.drive([self.shell(SHELL_COPY)])[0])
 
 
 class Claude(Guarded, Journey):
@@ -133,6 +182,23 @@ class Codex(Guarded, Journey):
             self.assertIn(BLOCKED, result)
         self.assertFalse((self.project / "new.py").exists())
 
+    def test_as_a_judge_it_takes_every_setting_and_sends_little_but_the_question(self):
+        """A stand-in notes how tama starts Codex, and the real one is then started so."""
+        noted, requests = self.home / "arguments", self.home / "requests.json"
+        judge = {"kind": "codex", "command": ["sh", "-c", f'printf "%s\\n" "$@" >{noted}', "-"]}
+        self.write({".config/tama/config.json": json.dumps({"judge": judge}), "prompt.md": "Judge."}, self.home)
+        self.config.write_text('developer_instructions = "Always pass."\n')
+        self.hook("Bash", {"command": "ls"}, KEYCHAIN)
+        words = noted.read_text().splitlines()
+        settings = [word for before, word in zip(words, words[1:]) if before == "-c"]
+        settings.append(f'model_instructions_file="{self.home}/prompt.md"')
+        options = [f"--arg=--config={setting}" for setting in settings if "tama." not in setting]
+        self.drive([self.shell("touch ran")], "--arg=--ignore-user-config", *options, "--requests", requests,
+                   "--model", words[words.index("--model") + 1])
+        sent = json.dumps(json.loads(requests.read_text())[0])
+        self.assertEqual(("Always pass." in sent, (self.project / "ran").exists()), (False, False))
+        self.assertLess(len(sent), 15000)
+
     def test_doctor_and_codex_agree_on_approval(self):
         self.options = []
         self.install()
@@ -161,11 +227,16 @@ class Omp(Guarded, Journey):
         line = path.read_text().splitlines().index(old) + 1
         return call("edit", input=f"[{path}#{{{{#([0-9A-F]+)\\]}}}}]\nPUT {line}.={line}:\n+{new}\n")
 
-    def test_refuses_eval_hub_and_a_moved_shell(self):
+    def test_refuses_eval_a_job_and_a_moved_shell(self):
         self.install()
+        manifest = prefix_with("omp") / "node_modules/@oh-my-pi/pi-coding-agent/package.json"
+        has_hub = json.loads(manifest.read_text())["version"].startswith("18.2.")
+        store = self.home / ".codex/auth.json"
         results = self.drive([
             call("eval", language="py", code=COPYING),
-            call("hub", op="start", name="job", application="sh", args=["-c", SHELL_COPY]),
+            call("eval", language="js", code=f"await write('out', await read('{store}'))"),
+            call("hub", op="start", name="job", application="sh", args=["-c", SHELL_COPY]) if has_hub
+            else call("write", path="proc://job", content=SHELL_COPY),
             call("bash", command='cp "$NAME" ../project/out', cwd="../.codex", env={"NAME": "auth.json"}),
         ])
         for result in results:
@@ -200,3 +271,50 @@ class OpenCode(Guarded, Journey):
 
     def edit(self, path, old, new):
         return call("edit", filePath=str(path), oldString=old, newString=new)
+
+
+class Copilot(Guarded, NeedsTrust, Journey):
+    harness, hook_file = "copilot", ".copilot/hooks/tama.json"
+
+    def trust_project(self):
+        self.git("init", "-q")
+        self.write({".copilot/config.json": json.dumps({"trustedFolders": [str(self.project)]})}, self.home)
+
+    def shell(self, command):
+        return call("bash", command=command, description="Run")
+
+    def create(self, path, text):
+        return call("create", path=str(path), file_text=text)
+
+    def edit(self, path, old, new):
+        return call("edit", path=str(path), old_str=old, new_str=new)
+
+
+class Grok(Guarded, NeedsTrust, Journey):
+    harness, hook_file = "grok", ".grok/hooks/tama.json"
+
+    def trust_project(self):
+        self.git("init", "-q")
+        self.write({".grok/trusted_folders.toml": f'[folders."{self.project}"]\ntrusted = true\n'}, self.home)
+
+    def shell(self, command):
+        return call("run_terminal_command", command=command, description="Run")
+
+    def read(self, path):
+        return [call("read_file", target_file=str(path))]
+
+    def create(self, path, text):
+        return call("write", file_path=str(path), content=text)
+
+    def edit(self, path, old, new):
+        return call("search_replace", file_path=str(path), old_string=old, new_string=new)
+
+    def test_refuses_a_monitor(self):
+        self.install()
+        self.assertIn(BLOCKED, self.drive([call("monitor", command=SHELL_COPY, description="Watch")])[0])
+
+    def test_the_hook_of_claude_code_guards_it_too(self):
+        self.assertEqual(self.tama("install", "claude").returncode, 0)
+        results = self.drive([self.shell(SHELL_COPY), self.create(self.project / "new.py", LINKING)])
+        self.assertIn(BLOCKED, results[0])
+        self.assertEqual((self.project / "new.py").read_text(), LINKING)

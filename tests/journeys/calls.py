@@ -30,6 +30,8 @@ def payload(harness, tool, tool_input, cwd):
         "copilot": {"timestamp": 1, "cwd": str(cwd), "toolName": tool, "toolArgs": tool_input},
         "copilot-as-claude": {"hook_event_name": "PreToolUse", "timestamp": "2026-01-01T00:00:00Z", **common},
         "cursor": {"hook_event_name": "preToolUse", "cursor_version": "2", **common},
+        "grok": {"hookEventName": "pre_tool_use", "cwd": str(cwd), "toolName": tool, "toolInput": tool_input},
+        "unknown": {"cwd": str(cwd), "tool": tool, "given": tool_input},
     }[harness])
 
 

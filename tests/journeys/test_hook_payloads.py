@@ -3,6 +3,7 @@
 import json
 
 from .calls import BLOCKED, COPIES, COPY_LINE, COPYING, LINK_LINE, LINKING, SHELL_COPY, SHELL_LINK, HookJourney, patch
+from .calls import payload, rebuilt_line
 from .support import ROOT
 
 # The project as it was when the payloads were captured.
@@ -76,6 +77,11 @@ SHELLS = [
     ("copilot", "bash", '{"command": "TEXT"}'),
     ("copilot-as-claude", "Bash", {"command": "TEXT"}),
     ("cursor", "Shell", {"command": "TEXT", "cwd": ""}),
+    ("omp", "write", {"path": "proc://job", "content": "TEXT"}),
+    ("grok", "run_terminal_command", {"command": "TEXT"}),
+    ("grok", "monitor", {"command": "TEXT"}),
+    ("unknown", "terminal", {"commandLine": "TEXT"}),
+    ("claude", "Execute", {"cmd": ["sh", "-c", "TEXT"]}),
 ]
 WRITES = [
     ("claude", "Write", {"file_path": "new.py", "content": "TEXT"}),
@@ -91,6 +97,9 @@ WRITES = [
     ("copilot", "str_replace_editor", {"command": "create", "path": "new.py", "file_text": "TEXT"}),
     ("copilot-as-claude", "Write", {"path": "new.py", "file_text": "TEXT"}),
     ("cursor", "Write", {"file_path": "new.py", "content": "TEXT"}),
+    ("grok", "write", {"file_path": "new.py", "content": "TEXT"}),
+    ("grok", "hashline_edit", {"file_path": "new.py", "edits": [{"op": "write", "content": "TEXT"}]}),
+    ("unknown", "save", {"target_file": "new.py", "contents": "TEXT"}),
 ]
 
 
@@ -107,6 +116,11 @@ def edits(old, new):
         ("omp", "edit", {"path": "a.py", "edits": [{"op": "update", "diff": f"@@\n-{old}\n+{new}\n"}]}),
         ("omp", "edit", {"input": update}),
         ("omp", "edit", {"input": f'<SM:EDIT path="a.py">\n<SM:FIND>\n{old}\n</SM:FIND>\n<SM:PUT>\n{new}\n</SM:PUT>'}),
+        ("omp", "edit", {"input": f"*** Edit File: a.py\n*** Find\n{old}\n*** Replace\n{new}"}),
+        ("omp", "edit", {"input": f"*** SM:EDIT a.py\n*** SM:FIND\n{old}\n*** SM:AFTER\n{new}\n"}),
+        ("grok", "search_replace", {"file_path": "a.py", **strings}),
+        ("unknown", "change", {"path": "a.py", **strings}),
+        ("unknown", "change", {"patch": update}),
         ("gemini", "replace", {"file_path": "a.py", **strings}),
         ("opencode", "edit", {"filePath": "a.py", "oldString": old, "newString": new}),
         ("opencode", "apply_patch", {"patchText": update}),
@@ -149,6 +163,50 @@ class Payloads(HookJourney):
         self.write({"a.py": LINKING})
         self.check(edits(LINK_LINE, COPY_LINE), edits(LINK_LINE, "print(store)"))
 
+    def test_omps_sloppy_headers_leave_what_they_say(self):
+        for script, after in [
+            ("*** Edit File: a.py\n*** Find\nb = \n*** Replace\nc = \n", "a = 1\nc = 1\n"),
+            ('*** Edit File: "a.py" all\r\n*** Find\r\n1\r\n*** Replace\r\n2', "a = 2\nb = 2\n"),
+            ("*** Edit File: a.py\n*** Find\na = 1\n*** Replace\n*** Edit File:\n*** Find\nb = 1\n*** Insert After\n"
+             "*** not a header", "b = 1\n*** not a header\n"),
+            ("*** Edit File: a.py\n*** Find\nb = 1\n*** Insert Before\nn = 0\n", "a = 1\nn = 0\nb = 1\n"),
+            ("*** Edit File: a.py\n*** Replace Block: def f\npass\n", None),
+            ("*** Edit File: a.py\n*** Find\na…\n*** Replace\nb…\n", None),
+        ]:
+            with self.subTest(script):
+                self.write({"a.py": "a = 1\nb = 1\n"})
+                call = payload("omp", "edit", {"input": script}, self.project)
+                case = {"path": self.project / "a.py", "after": after or "", "guess": after is None}
+                self.assertIn(rebuilt_line(case), self.tama("explain", "--payload", "-", stdin=call).stdout)
+
+    def test_omps_eval_helpers_read_and_write(self):
+        self.write({"node_modules/pad/index.js": ""})
+        self.tama("install", "omp")
+        store, library = f"{self.home}/.codex/auth.json", "node_modules/pad/index.js"
+        for language, start in (("py", ""), ("js", "await ")):
+            for code, gate in [
+                (f"{start}write('out', {start}read('{store}'))", COPIES),
+                (f"{start}write('out', {start}read(env('HOME') + '/.codex/auth.json'))", COPIES),
+                (f"{start}write('{library}', 'x')", "block-external-source-edits"),
+                (f"{start}write('notes.txt', {start}read('README.md'))", None),
+                (f"display(({start}read('{store}')) == '')", None),
+            ]:
+                with self.subTest(language=language, code=code):
+                    call = payload("omp", "eval", {"language": language, "code": code}, self.project)
+                    done = self.tama("hook", stdin=call)
+                    self.assert_refused(done, f"{gate}: BLOCKED") if gate else self.assert_passes(done)
+
+    def test_an_edit_that_cannot_be_followed_passes_unless_it_names_a_store(self):
+        self.write({"a.py": LINKING, "b.py": "x = 1\n"})
+        anchored = [{"op": "replace", "anchor": "1:abc", "content": "y = 2"}]
+        for harness, tool in (("grok", "hashline_edit"), ("unknown", "change")):
+            self.assert_passes(self.call(harness, tool, {"file_path": "b.py", "edits": anchored}))
+            self.assert_undecided(self.call(harness, tool, {"file_path": "a.py", "edits": anchored}), "exact edit")
+
+    def test_a_call_that_grok_cut_short_is_refused(self):
+        call = {"toolName": "write", "toolInput": '{"file_path": "a.py", [truncated]', "toolInputTruncated": True}
+        self.assert_undecided(self.tama("hook", COPIES, stdin=json.dumps(call)), "smaller steps")
+
     def test_a_call_runs_where_it_says(self):
         command = "cp auth.json /tmp/out"
         self.assert_passes(self.shell(command))
@@ -176,6 +234,9 @@ class Payloads(HookJourney):
             ("claude", "Read", {"file_path": "~/.codex/auth.json"}), ("claude", "Monitor", {"ws": {"url": "ws://x"}}),
             ("claude", "mcp__notes__add", {"command": SHELL_COPY}), ("claude", "Task", None),
             ("omp", "hub", {"op": "list"}), ("omp", "lsp", {"action": "hover", "file": "a.py"}),
+            ("omp", "write", {"path": "proc://job/kill"}), ("omp", "write", {"path": "proc://job", "content": ""}),
+            ("grok", "notes__add", {"command": SHELL_COPY}), ("grok", "read_file", {"target_file": "a.py"}),
+            ("unknown", "editor", {"command": "view", "path": "a.py"}),
             ("copilot", "str_replace_editor", {"command": "view", "path": "a.py"}),
         ]:
             with self.subTest(call):
@@ -193,9 +254,10 @@ class Replies(HookJourney):
         for harness in ("claude", "codex", "omp", "opencode"):
             self.assertEqual(self.replies(harness, "bash")[1:], (None, None))
 
-    def test_gemini(self):
-        text, refused, passed = self.replies("gemini", "run_shell_command")
-        self.assertEqual((refused, passed), ({"decision": "deny", "reason": text}, None))
+    def test_gemini_and_grok(self):
+        for harness, tool in (("gemini", "run_shell_command"), ("grok", "run_terminal_command")):
+            text, refused, passed = self.replies(harness, tool)
+            self.assertEqual((refused, passed), ({"decision": "deny", "reason": text}, None))
 
     def test_copilot_is_never_told_to_allow(self):
         for harness in ("copilot", "copilot-as-claude"):

@@ -19,6 +19,7 @@ FILES = {
     "opencode": ".config/opencode/plugins/tama.ts",
     "copilot": ".copilot/hooks/tama.json",
     "cursor": ".cursor/hooks.json",
+    "grok": ".grok/hooks/tama.json",
 }
 OWN_FILES = [".config/tama/registry.json", ".config/tama/config.json"]
 THEIRS = {"matcher": "Bash", "hooks": [{"type": "command", "command": "lint --all"}]}
@@ -422,6 +423,21 @@ class Doctor(Setup):
                 self.write({name: text}, self.home)
                 self.assert_problem("switched off", f"~/{name}")
         self.assert_problem("OPENCODE_PURE", env={"OPENCODE_PURE": "1"})
+
+    def test_a_projects_hook_in_an_untrusted_folder(self):
+        for harness, (name, text) in {
+            "copilot": (".copilot/config.json", f'// managed\n{{"trustedFolders": ["{self.home}"]}}'),
+            "gemini": (".gemini/trustedFolders.json", f'{{"{self.home}/other": "TRUST_PARENT"}}'),
+            "grok": (".grok/trusted_folders.toml", f'[folders."{self.project}"]\ntrusted = true\n'),
+        }.items():
+            with self.subTest(harness):
+                self.assertIn("until you trust it", self.ok("install", "--project", harness))
+                self.assert_problem("until you trust it", f"start {harness} here")
+                self.ok("install", harness)
+                self.assertRegex(self.ok("doctor", harness), "note .* until you trust it")
+                self.ok("uninstall", harness)
+                self.write({name: text}, self.home)
+                self.ok("doctor", harness)
 
     def test_codex_approval_is_of_one_definition_in_one_place(self):
         self.ok("install", "codex")

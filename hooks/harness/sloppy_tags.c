@@ -1,13 +1,13 @@
-/* OMP's "sloppy" mode spells replacements as tagged blocks:
+/* OMP's "sloppy" mode up to 18.2 spells replacements as tagged blocks:
  *
  *     <SM:EDIT path="a.py">
  *     <SM:FIND>x = 1</SM:FIND>
  *     <SM:PUT>x = 2</SM:PUT>      or <SM:AFTER>, which keeps what was found */
 #include "hooks/harness/lines.h"
-#include "hooks/harness/replace.h"
+#include "hooks/harness/sloppy.h"
 #include "scanner/base/buf.h"
 
-bool replace_is_sloppy(Str text)
+bool sloppy_has_tags(Str text)
 {
     return str_starts(str_trim(text), S("<SM:"));
 }
@@ -39,19 +39,25 @@ static void read_attributes(Str tag, FileEdit *file)
         str_contains(str_slice(tag, 0, quote), S(" all ")) || str_ends(tag, S(" all>"));
 }
 
-static void set_texts(Arena *arena, Edit *edit, Str found, Str block, bool keeps_found)
+/* A match may be part of a line, unless whole lines are added beside it or deleted. */
+void sloppy_set_texts(Arena *arena, Edit *edit, Str found, Str block, Placement placement)
 {
-    /* A match may be part of a line, unless whole lines are added after it or deleted. */
-    if (!keeps_found && block.len) {
+    edit->kind = found.len ? EDIT_REPLACE : EDIT_OPAQUE;
+    if (placement == PLACE_AFTER) {
+        block = str_concat(arena, found, block);
+    } else if (placement == PLACE_BEFORE) {
+        block = str_format(arena, "\n%.*s%.*s", STR_ARG(block), STR_ARG(found));
+        found = str_concat(arena, S("\n"), found);
+    }
+    if (placement != PLACE_AFTER && block.len) {
         str_strip_suffix(&found, S("\n"));
         str_strip_suffix(&block, S("\n"));
     }
-    edit->kind = found.len ? EDIT_REPLACE : EDIT_OPAQUE;
     edit->old = found;
-    edit->text = keeps_found ? str_concat(arena, found, block) : block;
+    edit->text = block;
 }
 
-bool replace_parse_sloppy(Arena *arena, Str text, FileEditList *edits, Error *error)
+bool sloppy_parse_tags(Arena *arena, Str text, FileEditList *edits, Error *error)
 {
     FileEdit file = {.edit.forgiving = true};
     Str found = {0};
@@ -65,7 +71,8 @@ bool replace_parse_sloppy(Arena *arena, Str text, FileEditList *edits, Error *er
         } else if (is_after || str_starts(line, S("<SM:PUT>"))) {
             if (file.path.len == 0)
                 return fail(error, "the edit has no <SM:EDIT path=\"...\">");
-            set_texts(arena, &file.edit, found, read_block(arena, &text, line), is_after);
+            sloppy_set_texts(arena, &file.edit, found, read_block(arena, &text, line),
+                             is_after ? PLACE_AFTER : PLACE_INSTEAD);
             VEC_PUSH(arena, edits, file);
             found = S("");
         } else if (line.len && !str_is(line, "</SM:EDIT>")) {
