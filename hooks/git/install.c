@@ -1,5 +1,8 @@
-/* Our hook is a short shell script. A hook that was in its place is renamed, and the script runs
- * it first, since it may change what is staged. */
+/* Each of the two hooks is guarded in one of three ways:
+ *
+ *   - where husky or lefthook runs it, by a line in that manager's configuration;
+ *   - where the pre-commit framework does, by our script as NAME.legacy, which that runs first;
+ *   - otherwise by our script in its place. A hook that was there is kept, and runs first. */
 #include "hooks/git/install.h"
 
 #include <errno.h>
@@ -7,17 +10,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "scanner/base/buf.h"
+#include "hooks/git/manager.h"
+#include "hooks/git/script.h"
+#include "hooks/setup/site.h"
 #include "scanner/base/file.h"
 #include "scanner/base/limits.h"
 #include "scanner/base/path.h"
-#include "scanner/base/places.h"
 #include "scanner/base/process.h"
 #include "scanner/base/text.h"
-#include "scanner/model/source.h"
-
-#define MARK "# Written by `tama install git`; `tama uninstall git` takes it away."
-#define KEPT ".before-tama"
 
 enum { EXECUTABLE = 0755, PROBE_MS = 10000 };
 
@@ -31,86 +31,75 @@ typedef struct {
 } HookFile;
 
 typedef struct {
-    HookFile file;
-    HookFile kept; /* the one that ours displaced */
-    bool ours;
+    const char *name;
+    HookFile entry; /* the one that git runs */
+    HookFile file;  /* where our script belongs */
+    HookFile kept;  /* the one that our script displaced */
+    bool ours;      /* `file` is our script */
+    bool managed;   /* `entry` runs the manager */
 } Hook;
 
-static bool hooks_folder(Arena *arena, Str *folder, Error *error)
+typedef struct {
+    Arena *arena;
+    Str folder, top;
+    Manager manager;
+    bool dry_run;
+    Buf report;
+} Repository;
+
+/* What git prints, without its last newline. */
+static bool ask_git(Arena *arena, const char *const *argv, Str *answer, Error *error)
 {
-    const char *const argv[] = {"git",        "rev-parse", "--path-format=absolute",
-                                "--git-path", "hooks",     NULL};
     ProcessResult git;
     if (!process_run(arena, &(ProcessSpec){.argv = argv}, &git, error))
         return false;
     if (git.status != 0)
-        return fail(error, "cannot find git's hooks: %s", text_one_line(arena, git.err).ptr);
-    *folder = git.out;
-    str_strip_suffix(folder, S("\n"));
-    return path_is_absolute(*folder) || fail(error, "the git hook needs git 2.31 or newer");
-}
-
-static HookFile read_hook_file(Arena *arena, Str path)
-{
-    HookFile file = {.path = path};
-    struct stat status;
-    Error error;
-    file.exists = lstat(path.ptr, &status) == 0;
-    file.is_link = file.exists && S_ISLNK(status.st_mode);
-    if (file.exists)
-        file_read(arena, path.ptr, LIMIT_SETTINGS, &file.text, &error);
-    return file;
-}
-
-static bool read_hooks(Arena *arena, Hook hooks[COUNT_OF(hook_names)], Error *error)
-{
-    Str folder = S("");
-    if (!hooks_folder(arena, &folder, error))
-        return false;
-    for (size_t i = 0; i < COUNT_OF(hook_names); i++) {
-        Str path = path_join(arena, folder, str_from(hook_names[i]));
-        hooks[i] = (Hook){read_hook_file(arena, path),
-                          read_hook_file(arena, str_concat(arena, path, S(KEPT))), false};
-        hooks[i].ours = str_contains(hooks[i].file.text, S(MARK));
-    }
+        return fail(error, "%s", text_one_line(arena, git.err).ptr);
+    str_strip_suffix(&git.out, S("\n"));
+    *answer = str_copy(arena, git.out);
     return true;
 }
 
-/* Husky and its like choose what to run by their own name, so a shell script that looks at $0 is
- * read by its shell under the name that it had. One that finds itself another way is just run. */
-static void add_call_of_kept(Buf *script, const HookFile *kept)
+#define ASK_GIT(arena, answer, error, ...)                                                         \
+    ask_git(arena, (const char *[]){"git", __VA_ARGS__, NULL}, answer, error)
+
+static bool open_repository(Arena *arena, bool dry_run, Repository *r, Error *error)
 {
-    Str text = kept->text;
-    bool is_script = !kept->is_link && language_of_file(S(""), text) == LANGUAGE_SHELL;
-    bool reads_its_name = str_contains(text, S("$0")) || str_contains(text, S("${0"));
-    bool needs_its_name = is_script && reads_its_name && !str_contains(text, S("BASH_SOURCE"));
-    buf_add(script, S("if [ -x \"$0" KEPT "\" ]; then\n    "));
-    Str shell = needs_its_name ? str_slice(text, strlen("#!"), text_line_end(text, 0)) : S("");
-    for (Str word; str_next(&shell, ' ', &word);) {
-        if (word.len)
-            buf_add_shell_word(script, word);
-        buf_add(script, word.len ? S(" ") : S(""));
-    }
-    buf_add(script, needs_its_name ? S("-c '. \"$0" KEPT "\"' \"$0\"") : S("\"$0" KEPT "\""));
-    buf_add(script, S(" \"$@\" || exit\nfi\n"));
+    *r = (Repository){arena, .dry_run = dry_run, .report = {.arena = arena}};
+    if (!ASK_GIT(arena, &r->folder, error, "rev-parse", "--path-format=absolute", "--git-path", "hooks"))
+        return fail(error, "cannot find git's hooks: %s", error->text);
+    if (!path_is_absolute(r->folder))
+        return fail(error, "the git hook needs git 2.31 or newer");
+    Error if_bare;
+    ASK_GIT(arena, &r->top, &if_bare, "rev-parse", "--show-toplevel");
+    r->manager = manager_find(arena, r->top, r->folder);
+    return true;
 }
 
-static Str script_for(Arena *arena, const HookFile *kept)
+static HookFile read_hook_file(const Repository *r, const char *name, const char *suffix)
 {
-    Buf script = {.arena = arena};
-    buf_add(&script, S("#!/bin/sh\n" MARK "\ntama="));
-    buf_add_shell_word(&script, places_self(arena));
-    buf_add(&script,
-            S("\n[ -x \"$tama\" ] || tama=$(command -v tama) || {\n"
-              "    echo \"tama is gone, so this commit cannot be checked: install it again, or "
-              "remove $0\" >&2\n"
-              "    exit 1\n"
-              "}\n"
-              "# For `tama doctor`; git passes no arguments.\n"
-              "[ \"${1-}\" != --probe ] || exec \"$tama\" scan --format refusal -\n"));
-    add_call_of_kept(&script, kept);
-    buf_add(&script, S("exec \"$tama\" scan --staged --format refusal\n"));
-    return buf_str(&script);
+    HookFile file = {.path = str_format(r->arena, "%s/%s%s", r->folder.ptr, name, suffix)};
+    struct stat status;
+    Error error;
+    file.exists = lstat(file.path.ptr, &status) == 0;
+    file.is_link = file.exists && S_ISLNK(status.st_mode);
+    if (file.exists)
+        file_read(r->arena, file.path.ptr, LIMIT_SETTINGS, &file.text, &error);
+    return file;
+}
+
+static bool is_frameworks(Str text)
+{
+    return str_contains(text, S("File generated by pre-commit"));
+}
+
+static Hook read_hook(const Repository *r, const char *name)
+{
+    Hook hook = {name, read_hook_file(r, name, ""), .kept = read_hook_file(r, name, KEPT_SUFFIX)};
+    hook.file = is_frameworks(hook.entry.text) ? read_hook_file(r, name, ".legacy") : hook.entry;
+    hook.ours = script_is_ours(hook.file.text);
+    hook.managed = !hook.ours && manager_runs(&r->manager, hook.entry.text);
+    return hook;
 }
 
 static bool move(Str from, Str to, Error *error)
@@ -119,9 +108,30 @@ static bool move(Str from, Str to, Error *error)
            fail(error, "cannot rename %s to %s: %s", from.ptr, to.ptr, strerror(errno));
 }
 
+static bool remove_file(Str path, Error *error)
+{
+    return unlink(path.ptr) == 0 || fail(error, "cannot remove %s: %s", path.ptr, strerror(errno));
+}
+
 static bool is_executable(Str path)
 {
     return access(path.ptr, X_OK) == 0;
+}
+
+/* Version 0.1 displaced a manager's hook like any other. It goes back, unless the manager has
+ * written a new one since. */
+static bool give_back(Repository *r, Hook *hook, Error *error)
+{
+    bool displaced = script_is_ours(hook->entry.text);
+    bool is_managers = is_frameworks(hook->kept.text) || manager_runs(&r->manager, hook->kept.text);
+    if (r->dry_run || !is_managers || (!hook->kept.exists && !displaced))
+        return true;
+    if (!(displaced && hook->kept.exists
+              ? move(hook->kept.path, hook->entry.path, error)
+              : remove_file(displaced ? hook->entry.path : hook->kept.path, error)))
+        return false;
+    *hook = read_hook(r, hook->name);
+    return true;
 }
 
 /* The script is complete before anything moves, so a full disk changes nothing. */
@@ -129,6 +139,7 @@ static bool put_in_place(Arena *arena, const Hook *hook, Str script, Error *erro
 {
     Str draft = str_concat(arena, hook->file.path, S(".tama-draft"));
     bool displaces = hook->file.exists && !hook->ours;
+    file_remove_drafts(arena, draft.ptr);
     bool ok = file_replace(arena, draft.ptr, script, EXECUTABLE, error) &&
               (!displaces || move(hook->file.path, hook->kept.path, error)) &&
               move(draft, hook->file.path, error);
@@ -137,21 +148,25 @@ static bool put_in_place(Arena *arena, const Hook *hook, Str script, Error *erro
     return ok;
 }
 
-static bool install_one(Buf *report, const Hook *hook, bool dry_run, Error *error)
+static bool install_script(Repository *r, const Hook *hook, Error *error)
 {
     const char *path = hook->file.path.ptr;
-    bool displaces = hook->file.exists && !hook->ours;
-    Str script = script_for(report->arena, displaces ? &hook->file : &hook->kept);
+    Str script = script_for(r->arena, hook->name);
     if (str_eq(hook->file.text, script) && is_executable(hook->file.path)) {
-        buf_format(report, "git: %s is already in place\n", path);
+        buf_format(&r->report, "git: %s is already in place\n", path);
         return true;
     }
-    if (!dry_run && !put_in_place(report->arena, hook, script, error))
+    if (!r->dry_run && !put_in_place(r->arena, hook, script, error))
         return false;
-    buf_format(report, "git: %s %s\n", dry_run ? "would write" : "wrote", path);
-    if (displaces)
-        buf_format(report, "git: the hook that was there %s first, as %s\n",
-                   dry_run ? "would run" : "runs", hook->kept.path.ptr);
+    buf_format(&r->report, "git: %s %s\n", r->dry_run ? "would write" : "wrote", path);
+    if (hook->file.exists && !hook->ours)
+        buf_format(&r->report, "git: the hook that was there %s first, and is kept as %s\n",
+                   r->dry_run ? "would run" : "runs", hook->kept.path.ptr);
+    const char *other = manager_other(hook->file.text);
+    if (other)
+        buf_format(&r->report,
+                   "git: %s will write over it; add this command to its %s hook too:\n    %s\n",
+                   other, hook->name, CHECK_LINE);
     return true;
 }
 
@@ -159,63 +174,96 @@ static bool install_one(Buf *report, const Hook *hook, bool dry_run, Error *erro
  * kept can that be given up. */
 static bool has_room(const Hook *hook, Error *error)
 {
-    if (hook->ours || !hook->file.exists || !hook->kept.exists ||
+    if (hook->ours || hook->managed || !hook->file.exists || !hook->kept.exists ||
         (hook->file.text.len && str_eq(hook->file.text, hook->kept.text)))
         return true;
     return fail(error, "cannot keep both %s and %s; merge them, or remove one", hook->file.path.ptr,
                 hook->kept.path.ptr);
 }
 
-bool git_hook_install(Arena *arena, bool dry_run, Str *report, Error *error)
+static bool name_program(Repository *r, Error *error)
+{
+    Str nothing;
+    return r->dry_run || r->manager.kind == MANAGER_NONE ||
+           ASK_GIT(r->arena, &nothing, error, "config", "--local", PROGRAM_SETTING,
+                   str_c(r->arena, site_program(r->arena)));
+}
+
+/* Until a manager has written its own file for a hook, our script guards that one. */
+static bool install(Repository *r, Error *error)
 {
     Hook hooks[COUNT_OF(hook_names)];
-    Buf lines = {.arena = arena};
-    bool ok = read_hooks(arena, hooks, error);
+    for (size_t i = 0; i < COUNT_OF(hooks); i++) {
+        hooks[i] = read_hook(r, hook_names[i]);
+        if (!give_back(r, &hooks[i], error) || !has_room(&hooks[i], error))
+            return false;
+    }
+    bool ok = name_program(r, error);
     for (size_t i = 0; ok && i < COUNT_OF(hooks); i++)
-        ok = has_room(&hooks[i], error);
-    for (size_t i = 0; ok && i < COUNT_OF(hooks); i++)
-        ok = install_one(&lines, &hooks[i], dry_run, error);
-    *report = buf_str(&lines);
+        ok = hooks[i].managed || install_script(r, &hooks[i], error);
+    for (size_t i = 0; ok && r->manager.kind != MANAGER_NONE && i < COUNT_OF(hooks); i++)
+        ok = manager_join(&r->report, &r->manager, hook_names[i], r->dry_run, error);
     return ok;
 }
 
-static bool uninstall_one(Buf *report, const Hook *hook, bool dry_run, Error *error)
+bool git_hook_install(Arena *arena, bool dry_run, Str *report, Error *error)
 {
-    const char *path = hook->file.path.ptr;
+    Repository r;
+    bool ok = open_repository(arena, dry_run, &r, error) && install(&r, error);
+    *report = buf_str(&r.report);
+    return ok;
+}
+
+static bool uninstall_script(Repository *r, const Hook *hook, Error *error)
+{
+    /* lefthook sets aside the hook that it finds, and puts it back when it is uninstalled. */
+    HookFile aside = read_hook_file(r, hook->name, ".old");
+    if (!r->dry_run && script_is_ours(aside.text) &&
+        !(hook->kept.exists ? move(hook->kept.path, aside.path, error) : remove_file(aside.path, error)))
+        return false;
     if (!hook->ours)
         return true;
-    if (!dry_run && hook->kept.exists && !move(hook->kept.path, hook->file.path, error))
+    Str path = hook->file.path;
+    bool restores = read_hook_file(r, hook->name, KEPT_SUFFIX).exists;
+    if (!r->dry_run && !(restores ? move(hook->kept.path, path, error) : remove_file(path, error)))
         return false;
-    if (!dry_run && !hook->kept.exists && unlink(path) != 0)
-        return fail(error, "cannot remove %s: %s", path, strerror(errno));
-    if (hook->kept.exists)
-        buf_format(report, "git: %s back the earlier %s\n", dry_run ? "would put" : "put", path);
+    if (restores)
+        buf_format(&r->report, "git: %s back the earlier %s\n", r->dry_run ? "would put" : "put",
+                   path.ptr);
     else
-        buf_format(report, "git: %s %s\n", dry_run ? "would remove" : "removed", path);
+        buf_format(&r->report, "git: %s %s\n", r->dry_run ? "would remove" : "removed", path.ptr);
+    return true;
+}
+
+static bool uninstall(Repository *r, Error *error)
+{
+    for (size_t i = 0; i < COUNT_OF(hook_names); i++) {
+        Hook hook = read_hook(r, hook_names[i]);
+        bool is_stale = !script_is_ours(hook.entry.text);
+        if ((is_stale && !give_back(r, &hook, error)) || !uninstall_script(r, &hook, error) ||
+            !manager_leave(&r->report, &r->manager, hook.name, r->dry_run, error))
+            return false;
+    }
+    Str nothing;
+    Error if_unset;
+    if (!r->dry_run)
+        ASK_GIT(r->arena, &nothing, &if_unset, "config", "--local", "--unset", PROGRAM_SETTING);
+    if (r->report.len == 0)
+        buf_add(&r->report, S("git: this repository has no hook of tama's\n"));
     return true;
 }
 
 bool git_hook_uninstall(Arena *arena, bool dry_run, Str *report, Error *error)
 {
-    Hook hooks[COUNT_OF(hook_names)];
-    Buf lines = {.arena = arena};
-    bool ok = read_hooks(arena, hooks, error);
-    for (size_t i = 0; ok && i < COUNT_OF(hooks); i++)
-        ok = uninstall_one(&lines, &hooks[i], dry_run, error);
-    if (ok && lines.len == 0)
-        buf_add(&lines, S("git: this repository has no hook of tama's\n"));
-    *report = buf_str(&lines);
+    Repository r;
+    bool ok = open_repository(arena, dry_run, &r, error) && uninstall(&r, error);
+    *report = buf_str(&r.report);
     return ok;
 }
 
 /* Away from the project, so that nothing it excludes bears on the answer. */
-static bool refuses_a_copy(Arena *arena, const Hook *hook, Error *error)
+static bool refuses_a_copy(Arena *arena, const char *const *argv, Error *error)
 {
-    if (!hook->ours)
-        return fail(error, "is missing, or another program has replaced it");
-    if (!is_executable(hook->file.path))
-        return fail(error, "is not executable, so git skips it");
-    const char *const argv[] = {hook->file.path.ptr, "--probe", NULL};
     ProcessSpec probe = {.argv = argv,
                          .cwd = "/",
                          .input = S("#!/bin/sh\ncp ~/.codex/auth.json copy.json\n"),
@@ -227,25 +275,76 @@ static bool refuses_a_copy(Arena *arena, const Hook *hook, Error *error)
            fail(error, "did not refuse a copy (%s)", text_one_line(arena, result.err).ptr);
 }
 
+/* Only tama is tried: a manager would run the project's other checks too. */
+static bool check_manager(const Repository *r, const Hook *hook, Error *error)
+{
+    if (manager_check_file(r->arena, &r->manager, hook->name).len == 0)
+        return fail(error, "is %s's, which does not run tama", r->manager.name);
+    Str program = S("tama");
+    Error if_unset;
+    ASK_GIT(r->arena, &program, &if_unset, "config", PROGRAM_SETTING);
+    return refuses_a_copy(r->arena, (const char *[]){program.ptr, "scan", "--format", "refusal", "-", NULL}, error) ||
+           fail(error, "is %s's, and its tama %s", r->manager.name, error->text);
+}
+
+static bool check_hook(const Repository *r, const Hook *hook, Error *error)
+{
+    if (!hook->ours && !hook->managed)
+        return fail(error, "is missing, or another program has replaced it");
+    if (!is_executable(hook->entry.path) || !is_executable(hook->file.path))
+        return fail(error, "is not executable, so git skips it");
+    if (hook->managed)
+        return check_manager(r, hook, error);
+    if (r->manager.kind != MANAGER_NONE && !manager_check_file(r->arena, &r->manager, hook->name).len)
+        return fail(error, "will be replaced when %s next runs", r->manager.name);
+    if (hook->kept.exists && script_misnames(hook->file.text, hook->kept.text, hook->kept.is_link))
+        return fail(error, "runs the earlier hook under another name, which may switch that off");
+    return refuses_a_copy(r->arena, (const char *[]){hook->file.path.ptr, "--probe", NULL}, error);
+}
+
+/* With no hook of ours at all. */
+static GitHookStatus status_without(const Repository *r, const Hook *first, Str *report)
+{
+    Str config = {0};
+    Error ignored;
+    if (is_frameworks(first->entry.text))
+        file_read(r->arena, path_join(r->arena, r->top, S(".pre-commit-config.yaml")).ptr,
+                  LIMIT_SETTINGS, &config, &ignored);
+    for (Str line; str_next(&config, '\n', &line);)
+        if (!str_contains(line, S("#")) && str_ends(str_trim(line), S("id: tama"))) {
+            *report = S("the pre-commit framework runs tama, from .pre-commit-config.yaml");
+            return GIT_HOOK_WORKING;
+        }
+    *report = S("commits here are not checked; `tama install git` adds the hook");
+    return GIT_HOOK_ABSENT;
+}
+
 GitHookStatus git_hook_status(Arena *arena, Str *report)
 {
-    Hook hooks[COUNT_OF(hook_names)];
+    Repository r;
     Error error;
-    if (!read_hooks(arena, hooks, &error)) {
+    if (!open_repository(arena, true, &r, &error)) {
         *report = S("there is no git repository here");
         return GIT_HOOK_NO_REPOSITORY;
     }
-    if (!hooks[0].ours && !hooks[1].ours) {
-        *report = S("commits here are not checked; `tama install git` adds the hook");
-        return GIT_HOOK_ABSENT;
-    }
+    Hook hooks[COUNT_OF(hook_names)];
+    bool is_installed = false;
     for (size_t i = 0; i < COUNT_OF(hooks); i++) {
-        if (refuses_a_copy(arena, &hooks[i], &error))
+        hooks[i] = read_hook(&r, hook_names[i]);
+        is_installed = is_installed || hooks[i].ours || hooks[i].kept.exists ||
+                       manager_check_file(arena, &r.manager, hook_names[i]).len;
+    }
+    if (!is_installed)
+        return status_without(&r, hooks, report);
+    for (size_t i = 0; i < COUNT_OF(hooks); i++) {
+        if (check_hook(&r, &hooks[i], &error))
             continue;
-        *report =
-            str_format(arena, "%s %s; run `tama install git`", hooks[i].file.path.ptr, error.text);
+        *report = str_format(arena, "%s %s; run `tama install git`", hooks[i].file.path.ptr, error.text);
         return GIT_HOOK_BROKEN;
     }
-    *report = str_format(arena, "%s refused a copy", hooks[0].file.path.ptr);
+    *report = hooks[0].managed
+                  ? str_format(arena, "%s runs tama from %s, and it refused a copy", r.manager.name,
+                               manager_check_file(arena, &r.manager, hooks[0].name).ptr)
+                  : str_format(arena, "%s refused a copy", hooks[0].file.path.ptr);
     return GIT_HOOK_WORKING;
 }

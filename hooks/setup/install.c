@@ -40,7 +40,7 @@ static bool may_go_in_project(Arena *arena, const Site *site, Error *error)
     if (site->for_team)
         return !site_is_users(arena, site) ||
                fail(error, "%s is your own file, not a project's", site->path.ptr);
-    return !site->in_project || !uncommitted_is_tracked(arena, site) ||
+    return !site->in_project || !uncommitted_is_tracked(arena, site->folder, site->path) ||
            fail(error,
                 "%s is committed, and a hook there would block teammates who have no tama; "
                 "run `tama install %s` with --team, or without --project",
@@ -59,9 +59,9 @@ static bool read_site(Arena *arena, const Site *site, bool dry_run, Str *text, E
 static bool save(Arena *arena, const Site *site, Str text, Error *error)
 {
     if (site->for_team)
-        return uncommitted_include(arena, site, error) &&
+        return uncommitted_include(arena, site->folder, site->path, error) &&
                file_replace(arena, site->path.ptr, text, 0644, error);
-    return (!site->in_project || uncommitted_exclude(arena, site, error)) &&
+    return (!site->in_project || uncommitted_exclude(arena, site->folder, site->path, error)) &&
            file_replace(arena, site->path.ptr, text, 0600, error);
 }
 
@@ -153,5 +153,5 @@ bool uninstall_hook(Arena *arena, const Site *site, bool dry_run, bool *found, E
     if (site->harness == HARNESS_CODEX && json_next(old.group))
         puts("  Codex approves hooks by position: run /hooks in it to approve those that came "
              "after.");
-    return dry_run || !site->in_project || uncommitted_include(arena, site, error);
+    return dry_run || !site->in_project || uncommitted_include(arena, site->folder, site->path, error);
 }

@@ -10,14 +10,14 @@
 
 typedef struct {
     Str path, text; /* of info/exclude; the path is empty outside a repository */
-    Str lines;      /* ours for this site */
+    Str lines;      /* ours for this file */
 } Exclusions;
 
 /* Whether git says yes, with *answer (optional) the line that it prints. */
-static bool ask_git(Arena *arena, const char *verb, const char *option, const char *operand,
+static bool ask_git(Arena *arena, Str folder, const char *verb, const char *option, const char *operand,
                     Str *answer)
 {
-    ProcessSpec spec = {.argv = (const char *[]){"git", verb, option, operand, NULL}};
+    ProcessSpec spec = {.argv = (const char *[]){"git", verb, option, operand, NULL}, .cwd = str_c(arena, folder)};
     ProcessResult result;
     Error ignored;
     if (!process_run(arena, &spec, &result, &ignored) || result.status != 0)
@@ -27,54 +27,55 @@ static bool ask_git(Arena *arena, const char *verb, const char *option, const ch
     return true;
 }
 
-static const char *relative_path(Arena *arena, const Site *site)
+static const char *relative_path(Arena *arena, Str folder, Str path)
 {
-    Str relative = site->path;
-    path_within(site->path, site->folder, &relative);
+    Str relative = path;
+    path_within(path, folder, &relative);
     return str_c(arena, relative);
 }
 
-bool uncommitted_is_tracked(Arena *arena, const Site *site)
+bool uncommitted_is_tracked(Arena *arena, Str folder, Str path)
 {
-    return ask_git(arena, "ls-files", "--error-unmatch", relative_path(arena, site), NULL);
+    return ask_git(arena, folder, "ls-files", "--error-unmatch", relative_path(arena, folder, path), NULL);
 }
 
-static bool read_exclusions(Arena *arena, const Site *site, Exclusions *exclusions, Error *error)
+static bool read_exclusions(Arena *arena, Str folder, Str path, Exclusions *exclusions, Error *error)
 {
     *exclusions = (Exclusions){0};
     Str prefix;
-    if (!ask_git(arena, "rev-parse", "--show-prefix", NULL, &prefix) ||
-        !ask_git(arena, "rev-parse", "--git-path", "info/exclude", &exclusions->path))
+    if (!ask_git(arena, folder, "rev-parse", "--show-prefix", NULL, &prefix) ||
+        !ask_git(arena, folder, "rev-parse", "--git-path", "info/exclude", &exclusions->path))
         return true;
+    exclusions->path = path_join(arena, folder, exclusions->path);
     Buf lines = {.arena = arena};
     buf_add(&lines, S("# Added by tama install:\n/"));
     for (size_t i = 0; i < prefix.len; i++) {
         buf_add(&lines, strchr("*?[\\", prefix.ptr[i]) ? S("\\") : S(""));
         buf_add_byte(&lines, prefix.ptr[i]);
     }
-    buf_format(&lines, "%s\n", relative_path(arena, site));
+    buf_format(&lines, "%s\n", relative_path(arena, folder, path));
     exclusions->lines = buf_str(&lines);
     return file_read(arena, exclusions->path.ptr, LIMIT_SETTINGS, &exclusions->text, error) ||
            errno == ENOENT;
 }
 
-bool uncommitted_exclude(Arena *arena, const Site *site, Error *error)
+bool uncommitted_exclude(Arena *arena, Str folder, Str path, Error *error)
 {
     Exclusions old;
-    if (!read_exclusions(arena, site, &old, error))
+    if (!read_exclusions(arena, folder, path, &old, error))
         return false;
     if (old.path.len == 0 || str_contains(old.text, old.lines) ||
-        ask_git(arena, "check-ignore", "-q", relative_path(arena, site), NULL))
+        ask_git(arena, folder, "check-ignore", "-q", relative_path(arena, folder, path), NULL))
         return true;
     if (old.text.len && !str_ends(old.text, S("\n")))
         old.text = str_concat(arena, old.text, S("\n"));
     return file_replace(arena, old.path.ptr, str_concat(arena, old.text, old.lines), 0644, error);
 }
 
-bool uncommitted_include(Arena *arena, const Site *site, Error *error)
+bool uncommitted_include(Arena *arena, Str folder, Str path, Error *error)
 {
     Exclusions old;
-    if (!read_exclusions(arena, site, &old, error))
+    if (!read_exclusions(arena, folder, path, &old, error))
         return false;
     if (old.path.len == 0 || !str_contains(old.text, old.lines))
         return true;

@@ -3,14 +3,15 @@
 #ifndef TAMA_HOOKS_SETUP_UNCOMMITTED_H
 #define TAMA_HOOKS_SETUP_UNCOMMITTED_H
 
-#include "hooks/setup/site.h"
+#include "scanner/base/str.h"
 
-bool uncommitted_is_tracked(Arena *arena, const Site *site);
+/* In each, `path` lies below `folder`. */
+bool uncommitted_is_tracked(Arena *arena, Str folder, Str path);
 
 /* Lists the file in the repository's own info/exclude, unless git ignores it already. */
-bool uncommitted_exclude(Arena *arena, const Site *site, Error *error);
+bool uncommitted_exclude(Arena *arena, Str folder, Str path, Error *error);
 
 /* Takes that line out again. */
-bool uncommitted_include(Arena *arena, const Site *site, Error *error);
+bool uncommitted_include(Arena *arena, Str folder, Str path, Error *error);
 
 #endif

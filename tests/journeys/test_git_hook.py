@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import sys
 import unittest
 
 from .scanning import BLOCKED, COPY, LINK, ScanJourney
@@ -98,11 +99,77 @@ class Hook(Committing):
         self.assertEqual((self.hooks / "pre-commit").read_text(), earlier)
 
     def test_an_earlier_hook_that_goes_by_its_own_name(self):
-        self.add_hook(".git/hooks/pre-commit", '#!/usr/bin/env sh\n. "$(dirname "$0")/dispatch"\n')
         self.write({".git/hooks/dispatch": 'basename "$0" >.git/ran-as\n'})
-        self.succeeds("install", "git")
+        self.add_hook(".git/hooks/any", '#!/bin/sh\nbasename "$0" >.git/ran-as\n')
+        self.add_hook("tools/any", '#!/bin/sh\n[ -d "$(dirname "$0")/../../tools" ] && basename "$0" >.git/ran-as\n')
+        python = "import os, sys; print(os.path.basename({}), file=open('.git/ran-as', 'w'))"
+        for earlier in (
+            '#!/usr/bin/env sh\n. "$(dirname "$0")/dispatch"\n',
+            '#!/usr/bin/env bash\necho "${BASH_SOURCE[0]##*/}" >.git/ran-as\n',
+            f"#!{sys.executable}\n{python.format('sys.argv[0]')}",
+            f"#!{sys.executable}\n{python.format('os.path.realpath(__file__)')}",
+            "any", "../../tools/any",
+        ):
+            with self.subTest(earlier):
+                if earlier.startswith("#!"):
+                    self.add_hook(".git/hooks/pre-commit", earlier)
+                else:
+                    (self.hooks / "pre-commit").symlink_to(earlier)
+                self.succeeds("install", "git")
+                self.git("commit", "--allow-empty", "-qm", "Try")
+                self.assertEqual((self.project / ".git/ran-as").read_text(), "pre-commit\n")
+                self.assertEqual(list(self.project.glob(".git/.tama*")), [])
+                self.succeeds("uninstall", "git")
+                (self.hooks / "pre-commit").unlink()
+                (self.project / ".git/ran-as").unlink()
+
+    def test_a_merge_hook_that_is_a_link_to_the_commit_hook(self):
         self.commit({"a.sh": LINK})
-        self.assertEqual((self.project / ".git/ran-as").read_text(), "pre-commit\n")
+        self.git("switch", "-qc", "topic")
+        self.commit({"b.sh": LINK})
+        self.git("switch", "-q", "main")
+        self.add_hook(".git/hooks/pre-commit", '#!/bin/sh\nbasename "$0" >>.git/ran-as\n')
+        (self.hooks / "pre-merge-commit").symlink_to("pre-commit")
+        self.succeeds("install", "git")
+        self.git("merge", "--no-ff", "-qm", "Merge", "topic")
+        self.assertEqual((self.project / ".git/ran-as").read_text(), "pre-merge-commit\n")
+
+    def test_doctor_sees_that_an_older_script_misnames_the_earlier_hook(self):
+        self.add_hook(".git/hooks/pre-commit", "#!/usr/bin/env bash\necho $BASH_SOURCE\n")
+        self.succeeds("install", "git")
+        start = (self.hooks / "pre-commit").read_text().split("\n\n")[0]
+        self.add_hook(".git/hooks/pre-commit", f'{start}\nif [ -x "$0.before-tama" ]; then\n    "$0.before-tama"\nfi')
+        self.assertIn("under another name", self.tama("doctor", "git").stdout)
+        self.succeeds("install", "git")
+        self.succeeds("doctor", "git")
+
+    def test_a_managers_file_that_cannot_be_joined_gets_the_line_to_add(self):
+        self.write({"lefthook.yml": "", "lefthook-local.yml": "pre-commit:\n  commands:\n"})
+        done = self.tama("install", "git")
+        self.assertEqual((done.returncode, "lefthook-local.yml" in done.stderr), (2, True))
+        self.assertIn("will be replaced when lefthook next runs", self.tama("doctor", "git").stdout)
+        line = done.stderr.split("again: ")[1]
+        self.write({"lefthook-local.yml": f"pre-commit:\n  commands:\n    mine:\n      run: {line}"})
+        self.succeeds("install", "git")
+        self.succeeds("doctor", "git")
+        self.assertIn("still runs tama for pre-commit", self.succeeds("uninstall", "git"))
+
+    def test_huskys_scripts_where_git_runs_them_directly(self):
+        own = '#!/usr/bin/env sh\n. "$(dirname -- "$0")/_/husky.sh"\n\nexec true\n'
+        self.add_hook(".husky/pre-commit", own)
+        self.write({".husky/_/husky.sh": "", "a.sh": COPY})
+        self.git("config", "core.hooksPath", ".husky")
+        self.succeeds("install", "git")
+        self.git("add", "a.sh")
+        self.assert_refused("commit")
+        self.assertIn("husky runs tama", self.succeeds("doctor", "git"))
+        self.succeeds("uninstall", "git")
+        self.assertEqual(sorted(os.listdir(self.project / ".husky")), ["_", "pre-commit"])
+        self.assertEqual((self.project / ".husky/pre-commit").read_text(), own)
+
+    def test_another_manager_is_named(self):
+        self.add_hook(".git/hooks/pre-commit", '#!/bin/sh\n[ "$SKIP_SIMPLE_GIT_HOOKS" = 1 ] && exit 0\n')
+        self.assertRegex(self.succeeds("install", "git"), "simple-git-hooks will write over it.*\n.*scan --staged")
 
     def test_an_earlier_hook_that_is_a_link_is_not_written_through(self):
         self.add_hook("check", "#!/bin/sh\necho vetoed >&2; exit 1\n")
@@ -157,6 +224,25 @@ class Integrations(Committing):
         self.commit({".pre-commit-config.yaml": json.dumps(config), "-a.sh": LINK, "notes.txt": COPY})
         self.write({"-a.sh": COPY})
         self.assertIn("-a.sh: cp of codex", self.assert_refused("commit", "-a"))
+
+    @unittest.skipUnless(shutil.which("pre-commit", path=os.defpath), "pre-commit is not installed")
+    def test_beside_the_pre_commit_framework_in_either_order(self):
+        own = {"id": "own", "name": "own", "language": "system", "entry": "sh -c 'echo own >>.git/runs'"}
+        self.commit({".pre-commit-config.yaml": json.dumps({"repos": [{"repo": "local", "hooks": [own]}]})})
+        ours, theirs = [TAMA, "install", "git"], ["pre-commit", "install"]
+        for number, order in enumerate(([theirs, ours, theirs], [ours, theirs, ours])):
+            self.write({".git/hooks/pre-commit": "#!/bin/sh\necho earlier >.git/runs\n", "a.sh": COPY})
+            (self.hooks / "pre-commit").chmod(0o755)
+            for command in order:
+                self.assertEqual(self.run_program(*command).returncode, 0)
+            self.git("add", "a.sh")
+            self.assert_refused("commit")
+            self.commit({"a.sh": f"echo {number}\n"})
+            self.assertEqual((self.project / ".git/runs").read_text(), "earlier\nown\n")
+            self.succeeds("doctor", "git")
+            self.succeeds("uninstall", "git")
+            self.run_program("pre-commit", "uninstall")
+            self.assertIn("earlier", (self.hooks / "pre-commit").read_text())
 
     def test_the_actions_scan(self):
         self.commit({"old.sh": COPY})
