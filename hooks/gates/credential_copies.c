@@ -3,9 +3,6 @@
 #include "hooks/gates/gate.h"
 #include "hooks/harness/rebuild.h"
 #include "scanner/base/buf.h"
-#include "scanner/base/file.h"
-#include "scanner/base/path.h"
-#include "scanner/cli/target.h"
 #include "scanner/input/stores.h"
 #include "scanner/report/refusal.h"
 #include "scanner/report/show.h"
@@ -158,22 +155,15 @@ static Verdict decide(Case *c)
 }
 
 /* The catalog with the stores of the nearest .tama.json; NULL if that adds none. A malformed one is
- * for the scan to report: refusing every call would keep the agent from mending it. */
+ * for the scan to report: refusing every call would keep the agent from fixing it. */
 static const Catalog *project_catalog(Arena *arena, Str folder)
 {
-    Str path = path_join(arena, folder, S(SETTINGS_FILE));
-    if (!file_exists(path.ptr))
-        return folder.len > 1 ? project_catalog(arena, path_dir(folder)) : NULL;
+    Str path = stores_project_file(arena, folder);
     Error ignored;
-    Json *settings = json_read_file(arena, path.ptr, &ignored);
-    Json *stores = json_get(settings, "stores"), *document = json_new_object(arena);
-    if (!json_first(stores))
+    if (path.len == 0 || !json_first(json_get(json_read_file(arena, path.ptr, &ignored), "stores")))
         return NULL;
-    json_remove(settings, stores);
-    json_set(arena, document, "stores", stores);
-    json_set_number(arena, document, "version", 1);
     Catalog *catalog = stores_load(arena, (StrList){0}, &ignored);
-    return catalog && catalog_add(arena, catalog, document, path.ptr, &ignored) ? catalog : NULL;
+    return catalog && stores_add_project(arena, catalog, path, &ignored) ? catalog : NULL;
 }
 
 /* A project's own stores get a reading of their own, so whatever they say can only add refusals. */

@@ -66,7 +66,8 @@ static bool ask_git(Arena *arena, const char *const *argv, Str *answer, Error *e
 static bool open_repository(Arena *arena, bool dry_run, Repository *r, Error *error)
 {
     *r = (Repository){arena, .dry_run = dry_run, .report = {.arena = arena}};
-    if (!ASK_GIT(arena, &r->folder, error, "rev-parse", "--path-format=absolute", "--git-path", "hooks"))
+    if (!ASK_GIT(arena, &r->folder, error, "rev-parse", "--path-format=absolute", "--git-path",
+                 "hooks"))
         return fail(error, "cannot find git's hooks: %s", error->text);
     if (!path_is_absolute(r->folder))
         return fail(error, "the git hook needs git 2.31 or newer");
@@ -124,14 +125,17 @@ static bool give_back(Repository *r, Hook *hook, Error *error)
 {
     bool displaced = script_is_ours(hook->entry.text);
     bool is_managers = is_frameworks(hook->kept.text) || manager_runs(&r->manager, hook->kept.text);
-    if (r->dry_run || !is_managers || (!hook->kept.exists && !displaced))
+    if (r->dry_run || !is_managers)
         return true;
-    if (!(displaced && hook->kept.exists
-              ? move(hook->kept.path, hook->entry.path, error)
-              : remove_file(displaced ? hook->entry.path : hook->kept.path, error)))
-        return false;
+    bool ok = true;
+    if (displaced && hook->kept.exists)
+        ok = move(hook->kept.path, hook->entry.path, error);
+    else if (displaced)
+        ok = remove_file(hook->entry.path, error);
+    else if (hook->kept.exists && !r->manager.owns_folder) /* there, the user wrote it */
+        ok = remove_file(hook->kept.path, error);
     *hook = read_hook(r, hook->name);
-    return true;
+    return ok;
 }
 
 /* The script is complete before anything moves, so a full disk changes nothing. */
@@ -219,7 +223,8 @@ static bool uninstall_script(Repository *r, const Hook *hook, Error *error)
     /* lefthook sets aside the hook that it finds, and puts it back when it is uninstalled. */
     HookFile aside = read_hook_file(r, hook->name, ".old");
     if (!r->dry_run && script_is_ours(aside.text) &&
-        !(hook->kept.exists ? move(hook->kept.path, aside.path, error) : remove_file(aside.path, error)))
+        !(hook->kept.exists ? move(hook->kept.path, aside.path, error)
+                            : remove_file(aside.path, error)))
         return false;
     if (!hook->ours)
         return true;
@@ -283,7 +288,9 @@ static bool check_manager(const Repository *r, const Hook *hook, Error *error)
     Str program = S("tama");
     Error if_unset;
     ASK_GIT(r->arena, &program, &if_unset, "config", PROGRAM_SETTING);
-    return refuses_a_copy(r->arena, (const char *[]){program.ptr, "scan", "--format", "refusal", "-", NULL}, error) ||
+    return refuses_a_copy(r->arena,
+                          (const char *[]){program.ptr, "scan", "--format", "refusal", "-", NULL},
+                          error) ||
            fail(error, "is %s's, and its tama %s", r->manager.name, error->text);
 }
 
@@ -295,7 +302,8 @@ static bool check_hook(const Repository *r, const Hook *hook, Error *error)
         return fail(error, "is not executable, so git skips it");
     if (hook->managed)
         return check_manager(r, hook, error);
-    if (r->manager.kind != MANAGER_NONE && !manager_check_file(r->arena, &r->manager, hook->name).len)
+    if (r->manager.kind != MANAGER_NONE &&
+        !manager_check_file(r->arena, &r->manager, hook->name).len)
         return fail(error, "will be replaced when %s next runs", r->manager.name);
     if (hook->kept.exists && script_misnames(hook->file.text, hook->kept.text, hook->kept.is_link))
         return fail(error, "runs the earlier hook under another name, which may switch that off");
@@ -339,7 +347,8 @@ GitHookStatus git_hook_status(Arena *arena, Str *report)
     for (size_t i = 0; i < COUNT_OF(hooks); i++) {
         if (check_hook(&r, &hooks[i], &error))
             continue;
-        *report = str_format(arena, "%s %s; run `tama install git`", hooks[i].file.path.ptr, error.text);
+        *report =
+            str_format(arena, "%s %s; run `tama install git`", hooks[i].file.path.ptr, error.text);
         return GIT_HOOK_BROKEN;
     }
     *report = hooks[0].managed

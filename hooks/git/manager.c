@@ -16,7 +16,8 @@
 static Str find_config(Arena *arena, Str top, Str stem)
 {
     for (Str rest = S("yml yaml toml json jsonc"), extension; str_next(&rest, ' ', &extension);) {
-        Str path = str_format(arena, "%.*s/%.*s.%.*s", STR_ARG(top), STR_ARG(stem), STR_ARG(extension));
+        Str path =
+            str_format(arena, "%.*s/%.*s.%.*s", STR_ARG(top), STR_ARG(stem), STR_ARG(extension));
         if (file_exists(path.ptr))
             return path;
     }
@@ -89,8 +90,8 @@ static bool open_place(Arena *arena, const Manager *manager, const char *hook, P
     *place = (Place){path_join(arena, manager->config, str_from(hook)), S(""), S(CHECK_LINE ADDED)};
     if (manager->kind == MANAGER_LEFTHOOK) {
         place->path = manager->config;
-        place->addition = str_format(
-            arena, "%s:" ADDED "  commands:\n    tama:\n      run: %s\n", hook, CHECK_LINE);
+        place->addition = str_format(arena, "%s:" ADDED "  commands:\n    tama:\n      run: %s\n",
+                                     hook, CHECK_LINE);
     }
     return file_read(arena, place->path.ptr, LIMIT_SETTINGS, &place->text, error) ||
            errno == ENOENT;
@@ -140,7 +141,8 @@ static Str with_script_line(Arena *arena, Place place)
                       STR_ARG(str_skip(text, at)));
 }
 
-/* Only a new key at the end of a file can be added without reading that file as its manager does. */
+/* Only a new key at the end of a file can be added without reading that file as its manager does.
+ */
 static bool can_add(const Manager *manager, Place place, const char *hook)
 {
     Str text = str_trim(str_without_bom(place.text));
@@ -178,8 +180,7 @@ bool manager_join(Buf *report, const Manager *manager, const char *hook, bool dr
                       file_replace(arena, place.path.ptr, text, is_script ? 0755 : 0644, error)))
         return false;
     buf_format(report, "git: %s the check for %s to %s's %s%s\n", dry_run ? "would add" : "added",
-               hook, manager->name, place.path.ptr,
-               is_script ? ", which is safe to commit" : "");
+               hook, manager->name, place.path.ptr, is_script ? ", which is safe to commit" : "");
     return true;
 }
 

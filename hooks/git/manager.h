@@ -39,7 +39,8 @@ bool manager_join(Buf *report, const Manager *manager, const char *hook, bool dr
 bool manager_leave(Buf *report, const Manager *manager, const char *hook, bool dry_run,
                    Error *error);
 
-/* The name of another such program that wrote this hook file, and that tama cannot join; or NULL. */
+/* The name of another such program that wrote this hook file, and that tama cannot join; or NULL.
+ */
 const char *manager_other(Str hook_text);
 
 #endif

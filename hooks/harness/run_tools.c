@@ -89,7 +89,7 @@ static const struct {
 static bool calls_function(Str code, Str name)
 {
     for (size_t from = 0, at; (at = str_find(str_skip(code, from), name)) != NOT_FOUND;) {
-        char before = from + at ? code.ptr[from + at - 1] : ' ';
+        char before = str_at(code, from + at - 1); /* 0 at the start */
         from += at + name.len;
         if (!is_word(before) && before != '.' && str_at(code, from) == '(')
             return true;

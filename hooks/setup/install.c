@@ -153,5 +153,6 @@ bool uninstall_hook(Arena *arena, const Site *site, bool dry_run, bool *found, E
     if (site->harness == HARNESS_CODEX && json_next(old.group))
         puts("  Codex approves hooks by position: run /hooks in it to approve those that came "
              "after.");
-    return dry_run || !site->in_project || uncommitted_include(arena, site->folder, site->path, error);
+    return dry_run || !site->in_project ||
+           uncommitted_include(arena, site->folder, site->path, error);
 }

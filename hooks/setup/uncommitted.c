@@ -14,10 +14,11 @@ typedef struct {
 } Exclusions;
 
 /* Whether git says yes, with *answer (optional) the line that it prints. */
-static bool ask_git(Arena *arena, Str folder, const char *verb, const char *option, const char *operand,
-                    Str *answer)
+static bool ask_git(Arena *arena, Str folder, const char *verb, const char *option,
+                    const char *operand, Str *answer)
 {
-    ProcessSpec spec = {.argv = (const char *[]){"git", verb, option, operand, NULL}, .cwd = str_c(arena, folder)};
+    ProcessSpec spec = {.argv = (const char *[]){"git", verb, option, operand, NULL},
+                        .cwd = str_c(arena, folder)};
     ProcessResult result;
     Error ignored;
     if (!process_run(arena, &spec, &result, &ignored) || result.status != 0)
@@ -36,10 +37,12 @@ static const char *relative_path(Arena *arena, Str folder, Str path)
 
 bool uncommitted_is_tracked(Arena *arena, Str folder, Str path)
 {
-    return ask_git(arena, folder, "ls-files", "--error-unmatch", relative_path(arena, folder, path), NULL);
+    return ask_git(arena, folder, "ls-files", "--error-unmatch", relative_path(arena, folder, path),
+                   NULL);
 }
 
-static bool read_exclusions(Arena *arena, Str folder, Str path, Exclusions *exclusions, Error *error)
+static bool read_exclusions(Arena *arena, Str folder, Str path, Exclusions *exclusions,
+                            Error *error)
 {
     *exclusions = (Exclusions){0};
     Str prefix;

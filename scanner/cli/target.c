@@ -7,6 +7,7 @@
 #include "scanner/base/file.h"
 #include "scanner/base/path.h"
 #include "scanner/input/repository.h"
+#include "scanner/input/stores.h"
 
 typedef struct {
     Str folder; /* empty for ROOT_FOLDER */

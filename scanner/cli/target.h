@@ -7,8 +7,6 @@
 
 #include "scanner/cli/request.h"
 
-#define SETTINGS_FILE ".tama.json"
-
 typedef enum { OPERAND_FOLDER, OPERAND_FILE, OPERAND_STDIN, OPERAND_ABSENT } OperandKind;
 
 typedef struct {

@@ -11,4 +11,12 @@ Catalog *stores_load(Arena *arena, StrList files, Error *error);
 /* The same with no more files, for one thread only; see catalog_builtin_deferred(). */
 Catalog *stores_load_deferred(Arena *arena, Error *error);
 
+#define SETTINGS_FILE ".tama.json"
+
+/* The nearest such file at or above the absolute `folder`, or the empty slice. NUL-terminated. */
+Str stores_project_file(Arena *arena, Str folder);
+
+/* Adds the stores that it declares, if any, and reads nothing else of it. */
+bool stores_add_project(Arena *arena, Catalog *catalog, Str path, Error *error);
+
 #endif

@@ -24,6 +24,7 @@ class Guarded:
 
     harness = hook_file = None
     options = []
+    when_gone = "a bin/tama"
 
     def setUp(self):
         super().setUp()
@@ -61,16 +62,16 @@ class Guarded:
         self.assertEqual((self.project / "out").readlink(), self.home / ".codex/auth.json")
 
     def test_a_bare_install_refuses_a_mistake_of_each_gate_and_passes_ordinary_work(self):
-        self.write({"node_modules/pad/index.js": "pad\n"})
+        self.write({"bower_components/pad/index.js": "pad\n"})
         self.git("init", "-q")
         self.install()
-        library, own = self.project / "node_modules/pad/index.js", self.project / "src/a.py"
+        library, own = self.project / "bower_components/pad/index.js", self.project / "src/a.py"
         own.parent.mkdir()
         results = self.drive([
-            self.shell(SHELL_COPY), self.shell("sed -i s/pad/fill/ node_modules/pad/index.js"),
+            self.shell(SHELL_COPY), self.shell("sed -i s/pad/fill/ bower_components/pad/index.js"),
             self.create(library.with_name("new.js"), "fill\n"), self.shell("security find-generic-password -s x -w"),
             self.shell("tama allow"), self.create(own, "print(6 * 7)\n"),
-            self.shell("git add src && git status --short && grep -c pad node_modules/pad/* && python3 src/a.py"),
+            self.shell("git add src && git status -s src && grep -c pad bower_components/pad/* && python3 src/a.py"),
         ])
         for result, gate in zip(results, (calls.COPIES, EXTERNAL, EXTERNAL, KEYCHAIN, "tama")):
             self.assertIn(f"{gate}: BLOCKED", result)
@@ -102,7 +103,7 @@ class Guarded:
         shutil.copy(TAMA, program)
         self.install(program=program)
         program.unlink()
-        self.assertIn("a bin/tama", self.drive([self.shell("touch ran")])[0])
+        self.assertIn(self.when_gone, self.drive([self.shell("touch ran")])[0])
         self.assertFalse((self.project / "ran").exists())
 
     def test_rebuilt_edits_are_what_it_writes(self):
@@ -275,6 +276,7 @@ class OpenCode(Guarded, Journey):
 
 class Copilot(Guarded, NeedsTrust, Journey):
     harness, hook_file = "copilot", ".copilot/hooks/tama.json"
+    when_gone = "Denied by preToolUse hook"
 
     def trust_project(self):
         self.git("init", "-q")

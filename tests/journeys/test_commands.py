@@ -34,6 +34,14 @@ class Program(HookJourney):
         self.assertNotIn("\x1b", listed)
         self.assert_refused(self.tama("stores", "--stores", "bad.json"), "tama stores: bad.json: ", ['"x"', "pths"])
 
+    def test_stores_lists_the_projects_own(self):
+        stores = [{"id": "acme", "name": "Acme", "paths": ["~/.acme/session.json"]}]
+        self.write({".tama.json": json.dumps({"version": 1, "stores": stores}), "sub/x": ""})
+        for args in ([], ["--stores", "../.tama.json"]):
+            self.assertEqual(self.tama("stores", *args, cwd=self.project / "sub").stdout.count("acme (Acme)"), 1)
+        self.write({".tama.json": "{"})
+        self.assert_refused(self.tama("stores"), "tama stores: ", [".tama.json is not valid JSON"])
+
 
 class Explain(HookJourney):
     def test_a_command_shows_its_effects_and_the_hooks_own_refusal(self):
