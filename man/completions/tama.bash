@@ -7,7 +7,7 @@ _tama_choices() {
     case "$command $previous $word" in
     'scan --format '*) echo text json sarif github gitlab refusal ;;
     'sweep --format '*) echo text json ;;
-    'install --judge '*) echo claude codex anthropic openai ollama ;;
+    'install --judge '*) echo builtin claude codex anthropic openai ollama ;;
     *' --file '*) ;;
     *' '*' -'*) tama "$command" --help | sed -n 's/^  \(--[a-z-]*\).*/\1/p' ;;
     'hooks hooks '*) echo declare list remove ;;

@@ -14,7 +14,7 @@ function __tama_choices
         case 'sweep --format *'
             printf '%s\n' text json
         case 'install --judge *'
-            printf '%s\n' claude codex anthropic openai ollama
+            printf '%s\n' builtin claude codex anthropic openai ollama
         case '* --file *'
             __fish_complete_path "$word"
         case '* * -*'

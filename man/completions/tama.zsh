@@ -8,7 +8,7 @@ else
     case "$words[2] $words[CURRENT-1] $words[CURRENT]" in
     'scan --format '*) choices=(text json sarif github gitlab refusal) ;;
     'sweep --format '*) choices=(text json) ;;
-    'install --judge '*) choices=(claude codex anthropic openai ollama) ;;
+    'install --judge '*) choices=(builtin claude codex anthropic openai ollama) ;;
     *' --file '*) ;;
     *' '*' -'*) choices=(${(f)"$(tama $words[2] --help | sed -n 's/^  \(--[a-z-]*\).*  /\1:/p')"}) ;;
     'hooks hooks '*) choices=(declare list remove) ;;

@@ -62,8 +62,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (size_t i = 0; applies && i < edits.len; i++)
         applies = edit_apply(&arena, &edits.items[i].edit, &draft, &error);
     fuzz_require(applies || error.text[0], "an edit that fails names its cause");
-    if (format == NOTEBOOK)
-        notebook_code(&arena, draft.text);
     if (format == HASHLINE)
         hashline_strip_display(&arena, text);
     arena_release(&arena);

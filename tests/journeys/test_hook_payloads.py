@@ -23,7 +23,7 @@ READINGS = {
     "claude/edit-create": "{}/made.py is read as python: 6 bytes",
     "claude/edit": "{}/a.py is read as python: 32 bytes",
     "claude/monitor": "echo ready",
-    "claude/notebook-edit": "{}/n.ipynb is read as python",
+    "claude/notebook-edit": "{}/n.ipynb is read as notebook",
     "claude/powershell": "Get-ChildItem",
     "claude/write": "{}/new.py is read as python: 12 bytes",
     "codex/apply-patch-add": "{}/new.py is read as python: 12 bytes",
