@@ -4,6 +4,7 @@
 #include "scanner/base/file.h"
 #include "scanner/base/glob.h"
 #include "scanner/base/path.h"
+#include "scanner/input/patterns.h"
 
 typedef struct {
     Str pattern; /* if it is absolute, no pattern but the folder itself */
@@ -84,14 +85,11 @@ const Manager *dependencies_manager(Arena *arena, const Dependencies *dependenci
     return NULL;
 }
 
-bool manager_excepts(const Manager *manager, Str relative)
+bool manager_excepts(Arena *arena, const Manager *manager, Str relative)
 {
-    for (Str name; str_next(&relative, '/', &name);) {
-        if (str_is(name, ".DS_Store"))
-            return true;
-        for (Str rest = str_from(manager->except), pattern; str_next(&rest, ' ', &pattern);)
-            if (glob_match(pattern, name, 0))
-                return true;
-    }
-    return false;
+    Patterns patterns = {0};
+    patterns_add(arena, &patterns, S(".DS_Store"));
+    for (Str rest = str_from(manager->except), pattern; str_next(&rest, ' ', &pattern);)
+        patterns_add(arena, &patterns, pattern);
+    return relative.len && patterns_drop(&patterns, relative, true);
 }

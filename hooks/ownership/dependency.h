@@ -12,7 +12,7 @@ typedef struct {
     /* Where a name alone proves nothing, one of these must exist too: a path from that folder or,
      * after ".../", from any folder above it. */
     const char *markers;
-    const char *except;   /* patterns for the names of tools' caches and work folders in it */
+    const char *except;   /* tools' caches and work folders in it, as in .gitignore */
     const char *patching; /* the manager's own way to change a package; may be NULL */
 } Manager;
 
@@ -30,6 +30,6 @@ const Dependencies *dependencies_load(Arena *arena);
 const Manager *dependencies_manager(Arena *arena, const Dependencies *dependencies, Str folder);
 
 /* Whether a path below the top of the manager's folder is left to tools. */
-bool manager_excepts(const Manager *manager, Str relative);
+bool manager_excepts(Arena *arena, const Manager *manager, Str relative);
 
 #endif

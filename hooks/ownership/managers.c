@@ -15,7 +15,9 @@
 
 const Manager managers[] = {
     {"npm, pnpm, Yarn or Bun", .folders = "node_modules",
-     .except = ".cache .vite .vite-temp .vitest .tmp .astro .mf .prisma .pnpm_patches",
+     /* No package's name starts with a dot, but the managers' own stores do. */
+     .except = ".cache /.* !/.bin !/.pnpm !/.bun !/.deno !/.store !/.ignored* !/.yarn-* "
+               "!/.modules.yaml !/.package-lock.json",
      .patching = "run `pnpm patch` or `yarn patch`, or name a copy under `overrides` in "
                  "package.json"},
     {"Bower or jspm", .folders = "bower_components jspm_packages"},

@@ -140,10 +140,9 @@ static Spot spot_at(Survey *survey, Node *node, Str missing)
     const External *dependency = node->dependency;
     if (!dependency)
         return (Spot){node->path, missing, checkout_holding(survey, node)};
-    bool is_excepted =
-        manager_excepts(dependency->manager, str_skip(node->path, dependency->folder.len)) ||
-        manager_excepts(dependency->manager, missing);
-    if (!is_excepted)
+    Str below = str_skip(node->path, dependency->folder.len + 1);
+    if (!manager_excepts(survey->arena, dependency->manager,
+                         missing.len ? path_join(survey->arena, below, missing) : below))
         return (Spot){node->path, missing, dependency};
     Node *top = node;
     while (top->dependency)

@@ -172,8 +172,12 @@ static Status builtin_alias(Shell *shell, Fields argv)
     return STATUS_TRUE;
 }
 
+/* A live command's gates must not take the program for a file in the working folder. */
 static Status builtin_which(Shell *shell, Fields argv)
 {
+    if (shell->machine->host && !str_contains(field_text(argv, argv.len - 1), S("/")))
+        shell_print(shell, value_concat(shell->machine, value_unknown(),
+                                        value_text(shell->arena, S("/bin/"), NULL)));
     shell_print(shell, argv.items[argv.len - 1].value);
     return STATUS_UNKNOWN;
 }

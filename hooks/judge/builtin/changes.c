@@ -13,9 +13,11 @@ typedef struct {
     const Plan *plan;
     Arena *arena;
     Survey *survey;
-    size_t names_left; /* to look at on disk */
-    Map seen;          /* a set of the touches that have been weighed */
-    Map traced;        /* a set of the inline programs whose unknown paths have been */
+    size_t names_left;   /* to look at on disk */
+    Map seen;            /* a set of the touches that have been weighed */
+    Map spelled, traced; /* sets of the inline programs that have been searched, in two ways */
+    Map concrete;        /* a set of the statements of code that are seen to change a known path */
+    Map links;           /* of const Effect *, by the name that each gives a link */
     ChangeOpinion result;
 } Review;
 
@@ -89,7 +91,8 @@ static void weigh_search(Review *review, const Touch *touch, Search search)
 {
     Spot spot = survey_locate(review->survey, search.root);
     if (spot.external && !survey_is_whole_dependency(&spot)) {
-        object_to(review, touch->kind == TOUCH_HANDED ? LIKELY_REFUSE : SURELY_REFUSE, touch, spot);
+        bool is_sure = touch->kind != TOUCH_HANDED && !touch->code;
+        object_to(review, is_sure ? SURELY_REFUSE : LIKELY_REFUSE, touch, spot);
         return;
     }
     search.removes = touch->kind == TOUCH_REMOVES;
@@ -112,8 +115,7 @@ static Stance stance_on_handed(const Touch *touch, const Spot *spot)
 {
     if (str_contains(spot->missing, S(" ")))
         return SURELY_PASS;
-    bool is_path = spot->missing.len == 0 && str_contains(touch->word, S("/"));
-    return touch->code && !is_path ? LIKELY_PASS : LIKELY_REFUSE;
+    return touch->code && !str_contains(touch->word, S("/")) ? LIKELY_PASS : LIKELY_REFUSE;
 }
 
 /* Running an installed tool is ordinary use, as is removing all dependencies to reinstall them. */
@@ -128,7 +130,12 @@ static Stance stance_on(const Touch *touch, const Spot *spot)
     case TOUCH_REMOVES:
         return survey_is_whole_dependency(spot) ? SURELY_PASS : SURELY_REFUSE;
     case TOUCH_RUNS:
-        return is_installed ? SURELY_PASS : SURELY_REFUSE;
+        if (!is_installed)
+            return SURELY_REFUSE;
+        return external->is_tool || str_contains(touch->word, S("bin/")) ? SURELY_PASS
+                                                                         : LIKELY_PASS;
+    case TOUCH_SHOWN:
+        return LIKELY_PASS;
     case TOUCH_LOADS:
         if (!is_path)
             return SURELY_PASS;
@@ -142,8 +149,24 @@ static Stance stance_on(const Touch *touch, const Spot *spot)
     }
 }
 
+/* The disk does not yet have the links that the command itself makes. */
+static Str through_new_link(const Review *review, const Touch *touch, Str path)
+{
+    if (review->links.entries.len == 0)
+        return path;
+    Str clean = path_clean(review->arena, path);
+    for (Str link = clean; link.len > 1; link = path_dir(link)) {
+        const Effect *made = map_get(&review->links, link);
+        bool is_followed = link.len < clean.len || touch->kind != TOUCH_REMOVES;
+        if (made && is_followed && made < touch->effect)
+            return str_concat(review->arena, made->source->text, str_skip(clean, link.len));
+    }
+    return path;
+}
+
 static void weigh_path(Review *review, const Touch *touch, Str path)
 {
+    path = through_new_link(review, touch, path);
     Spot spot = touch->kind == TOUCH_REMOVES ? survey_locate_name(review->survey, path)
                                              : survey_locate(review->survey, path);
     Stance stance = spot.external ? stance_on(touch, &spot) : SURELY_PASS;
@@ -183,25 +206,39 @@ static Search search_of_call(const Review *review, const Job *call)
     return search;
 }
 
-/* Code can come by a path only through what it spells, lists or is told. */
+static Str statement_of(const Touch *touch)
+{
+    return (Str){(const char *)&touch->effect->place, sizeof touch->effect->place};
+}
+
+static void weigh_strings(Review *review, const Touch *touch)
+{
+    StrList strings = code_words(review->plan, touch->code).strings;
+    for (size_t i = 0; i < strings.len; i++) {
+        Str path = word_path(review->arena, word_text(touch->job->folder), strings.items[i]);
+        Spot spot = hole_in(path) ? (Spot){0} : survey_locate(review->survey, path);
+        if (spot.external && strings.items[i].len && !str_contains(spot.missing, S(" ")))
+            object_to(review, LIKELY_REFUSE, touch, spot);
+    }
+}
+
+/* Code can come by a path only through what it spells, lists or asks for. The engine also reads
+ * each function with unknown arguments, so what it spells counts only where no call is known. */
 static void weigh_unknown_in_code(Review *review, const Touch *touch)
 {
     const Plan *plan = review->plan;
     be_unsure(review);
+    bool is_wholly_unknown =
+        str_at(touch->word, 0) == HOLE_OPEN && !map_get(&review->concrete, statement_of(touch));
+    if (is_wholly_unknown && map_add(review->arena, &review->spelled, touch->code->text))
+        weigh_strings(review, touch);
     if (!map_add(review->arena, &review->traced, touch->code->text))
         return;
-    CodeWords words = code_words(plan, touch->code);
-    if (words.locator.len)
-        object_to_unknown(review, touch,
-                          str_format(review->arena, "may come from %s, which locates a dependency",
-                                     words.locator.ptr));
-    for (size_t i = 0; i < words.strings.len && touch->job; i++) {
-        Str string = words.strings.items[i];
-        Str path = word_path(review->arena, word_text(touch->job->folder), string);
-        Spot spot = hole_in(path) ? (Spot){0} : survey_locate(review->survey, path);
-        if (spot.external && string.len && !str_contains(spot.missing, S(" ")))
-            object_to(review, LIKELY_REFUSE, touch, spot);
-    }
+    Str locator = code_locator(plan, touch->code);
+    if (locator.len)
+        object_to_unknown(
+            review, touch,
+            str_format(review->arena, "may come from %s, which locates a dependency", locator.ptr));
     for (size_t i = 0; i < plan->jobs.len; i++) {
         const Job *call = plan->jobs.items[i];
         if (call->effect->place.source == touch->code && call->conduct.prints & PRINTS_FOUND &&
@@ -212,28 +249,25 @@ static void weigh_unknown_in_code(Review *review, const Touch *touch)
 
 static void weigh_unknown(Review *review, const Touch *touch)
 {
-    Hole hole;
-    hole_find(touch->path, 0, &hole);
-    if (touch->kind == TOUCH_EDITS || touch->kind == TOUCH_LOADS)
-        return;
-    bool is_computed =
-        touch->code && hole.kind == HOLE_UNKNOWN &&
-        !map_get(&review->plan->outputs, str_slice(touch->path, hole.start, hole.end));
-    if (is_computed && changes_it(touch->kind))
-        weigh_unknown_in_code(review, touch);
-    if (touch->code && !changes_it(touch->kind))
+    if (!changes_it(touch->kind) &&
+        (touch->code ||
+         (touch->kind != TOUCH_HANDED && touch->kind != TOUCH_BUILDS && touch->kind != TOUCH_RUNS)))
         return;
     Origins origins = origins_of(review->plan, touch->path);
+    Hole hole;
+    hole_find(touch->path, 0, &hole);
+    if (origins.is_open && touch->code && hole.kind == HOLE_UNKNOWN &&
+        !str_starts(hole.name, S(OUTPUT_HOLE))) {
+        weigh_unknown_in_code(review, touch);
+        return;
+    }
     for (size_t i = 0; i < origins.paths.len; i++)
         weigh_path(review, touch, origins.paths.items[i]);
-    for (size_t i = 0; i < origins.searches.len && !(is_computed && origins.is_open); i++)
-        if (touch->kind != TOUCH_RUNS)
-            weigh_search(review, touch, origins.searches.items[i]);
-    if (!origins.is_open || is_computed)
-        return;
-    if (changes_it(touch->kind))
+    for (size_t i = 0; i < origins.searches.len && touch->kind != TOUCH_RUNS; i++)
+        weigh_search(review, touch, origins.searches.items[i]);
+    if (origins.is_open && changes_it(touch->kind))
         object_to_unknown(review, touch, S("is not known until the command runs"));
-    else
+    else if (origins.is_open)
         be_unsure(review);
 }
 
@@ -257,11 +291,27 @@ static void weigh_imports(Review *review, const InlineCode *code)
     }
 }
 
+static void prepare(Review *review, TouchList touches)
+{
+    for (size_t i = 0; i < review->plan->reading->effects.len; i++) {
+        const Effect *effect = &review->plan->reading->effects.items[i];
+        if (effect->kind == EFFECT_LINK && !effect->remote &&
+            value_is_known(effect->source, NULL) && value_is_known(effect->target, NULL))
+            map_put(review->arena, &review->links, effect->target->text, effect);
+    }
+    for (size_t i = 0; i < touches.len; i++) {
+        const Touch *touch = &touches.items[i];
+        if (touch->code && changes_it(touch->kind) && !hole_in(touch->path))
+            map_put(review->arena, &review->concrete, statement_of(touch), touch);
+    }
+}
+
 ChangeOpinion opinion_on_changes(const Plan *plan, Survey *survey)
 {
     Arena *arena = plan->context.arena;
     Review review = {plan, arena, survey, .names_left = MOST_NAMES_SEARCHED};
     TouchList touches = touches_of(plan);
+    prepare(&review, touches);
     for (size_t i = 0; i < touches.len; i++) {
         const Touch *touch = &touches.items[i];
         char kind = (char)touch->kind;

@@ -36,22 +36,6 @@ static void read_quoted_import(Arena *arena, CodeWords *words, const Token *toke
         add_package(arena, words, name->text);
 }
 
-static bool locates(const Plan *plan, Str name)
-{
-    Conduct conduct;
-    return knowledge_of_name(plan->context.knowledge, SECTION_CALLS, name, &conduct) &&
-           conduct.prints & PRINTS_INSTALLED;
-}
-
-static void read_member(const Plan *plan, CodeWords *words, const Token *dot)
-{
-    Arena *arena = plan->context.arena;
-    Str last = str_concat(arena, dot->text, dot[1].text);
-    Str whole = str_concat(arena, dot[-1].text, last);
-    if (locates(plan, last) || locates(plan, whole))
-        words->locator = whole;
-}
-
 CodeWords code_words(const Plan *plan, const Source *source)
 {
     Arena *arena = plan->context.arena;
@@ -65,8 +49,6 @@ CodeWords code_words(const Plan *plan, const Source *source)
                                 token_is(token - 1, S(":"));
         if (token->kind == TOKEN_STRING)
             VEC_PUSH(arena, &words.strings, token->text);
-        else if (!is_first && token_is(token, S(".")) && token[1].kind == TOKEN_NAME)
-            read_member(plan, &words, token);
         else if (token->kind != TOKEN_NAME || is_member)
             continue;
         else if (is_python && starts_statement && str_in(token->text, "import from"))
@@ -75,4 +57,28 @@ CodeWords code_words(const Plan *plan, const Source *source)
             read_quoted_import(arena, &words, token);
     }
     return words;
+}
+
+static bool locates(const Plan *plan, Str name)
+{
+    Conduct conduct;
+    return knowledge_of_name(plan->context.knowledge, SECTION_CALLS, name, &conduct) &&
+           conduct.prints & PRINTS_INSTALLED;
+}
+
+Str code_locator(const Plan *plan, const Source *source)
+{
+    Arena *arena = plan->context.arena;
+    Tokens tokens = tokenize(arena, arena, source);
+    for (size_t i = 1; i + 1 < tokens.len; i++) {
+        const Token *token = &tokens.items[i];
+        bool is_member = i > 1 && token_is(token - 1, S("."));
+        if (token->kind != TOKEN_NAME || !(is_member || token_is(token + 1, S("("))))
+            continue;
+        Str last = str_concat(arena, S("."), token->text);
+        Str whole = is_member ? str_concat(arena, token[-2].text, last) : token->text;
+        if (locates(plan, last) || locates(plan, whole))
+            return str_copy(arena, whole);
+    }
+    return S("");
 }

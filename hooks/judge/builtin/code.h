@@ -7,9 +7,11 @@
 typedef struct {
     StrList packages; /* that it imports by name; its own files are left out */
     StrList strings;
-    Str locator; /* what it asks a dependency's place with, such as __file__; or empty */
 } CodeWords;
 
 CodeWords code_words(const Plan *plan, const Source *source);
+
+/* What the code asks a dependency's place with, such as requests.__file__; or the empty slice. */
+Str code_locator(const Plan *plan, const Source *source);
 
 #endif

@@ -9,13 +9,15 @@ const Section entry_sections[SECTION_COUNT] = {
 /* Each in the order of its constants. */
 #define FILES_WORDS                                                                                \
     "reads changes formats creates deletes copies moves works builds loads patches script runs "   \
-    "wraps remote unknown edits"
+    "wraps remote unknown edits probably-reads"
 #define PROMPT_WORDS "quiet keychain signs-in token account signs unlocks by-name unsure"
 #define PRINTS_WORDS                                                                               \
     "prints-anything prints-word prints-temporary prints-top prints-tracked prints-found "         \
     "prints-input prints-operand prints-installed"
-#define HABIT_WORDS "descends shallow ignores sees-all expression long-options bare-options method"
-#define OPTION_MEMBERS "switches values output into folder handed input code command only except"
+#define HABIT_WORDS                                                                                \
+    "descends shallow ignores sees-all expression long-options bare-options method credential"
+#define OPTION_MEMBERS                                                                             \
+    "switches values output into folder handed loads input code command only except"
 
 /* The flags that `words` name, of those that `vocabulary` spells. */
 static unsigned flags_of(Str words, const char *vocabulary)
@@ -59,6 +61,8 @@ void entry_apply(Arena *arena, const Json *entry, Conduct *conduct)
             add_words(arena, &conduct->options[__builtin_ctz(use)], json_string(member));
         else if (str_is(name, "doubts"))
             add_words(arena, &conduct->doubts, json_string(member));
+        else if (str_is(name, "finds"))
+            add_words(arena, &conduct->finds, json_string(member));
         else if (str_is(name, "skip"))
             conduct->skip = (size_t)json_number(member, 0);
         else if (str_is(name, "take"))
@@ -74,7 +78,7 @@ static bool check_member(const Json *member, Error *error)
     if (str_in(name, "skip take"))
         return (number >= 0 && number <= MOST_COUNTED) ||
                fail(error, "\"%s\" must be a number from 0 to %d", name.ptr, MOST_COUNTED);
-    if (!str_in(name, "does doubts " OPTION_MEMBERS))
+    if (!str_in(name, "does doubts finds " OPTION_MEMBERS))
         return fail(error, "there is no member \"%s\"", name.ptr);
     return json_type(member) == JSON_STRING || fail(error, "\"%s\" must be a string", name.ptr);
 }

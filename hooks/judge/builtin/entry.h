@@ -6,23 +6,24 @@
 
 /* What it does with its operands and its folder. */
 enum {
-    FILES_READS = 1 << 0,    /* it changes neither */
-    FILES_CHANGES = 1 << 1,  /* each operand */
-    FILES_FORMATS = 1 << 2,  /* the same, or with no operand its folder */
-    FILES_CREATES = 1 << 3,  /* each operand that does not exist */
-    FILES_DELETES = 1 << 4,  /* each operand */
-    FILES_COPIES = 1 << 5,   /* it changes the last operand */
-    FILES_MOVES = 1 << 6,    /* the same, and it removes the others */
-    FILES_WORKS = 1 << 7,    /* it changes its folder */
-    FILES_BUILDS = 1 << 8,   /* it runs the code of its folder and of its operands */
-    FILES_LOADS = 1 << 9,    /* of its operands only */
-    FILES_PATCHES = 1 << 10, /* it changes the files that a patch names */
-    FILES_SCRIPT = 1 << 11,  /* it runs its first operand, or its input, as a program */
-    FILES_RUNS = 1 << 12,    /* its operands are a command */
-    FILES_WRAPS = 1 << 13,   /* it runs commands that the engine follows */
-    FILES_REMOTE = 1 << 14,  /* it runs them on another machine, or in a container */
-    FILES_UNKNOWN = 1 << 15, /* it may do anything with them */
-    FILES_EDITS = 1 << 16,   /* it changes those operands that turn out to be paths */
+    FILES_READS = 1 << 0,     /* it changes neither */
+    FILES_CHANGES = 1 << 1,   /* each operand */
+    FILES_FORMATS = 1 << 2,   /* the same, or with no operand its folder */
+    FILES_CREATES = 1 << 3,   /* each operand that does not exist */
+    FILES_DELETES = 1 << 4,   /* each operand */
+    FILES_COPIES = 1 << 5,    /* it changes the last operand */
+    FILES_MOVES = 1 << 6,     /* the same, and it removes the others */
+    FILES_WORKS = 1 << 7,     /* it changes its folder */
+    FILES_BUILDS = 1 << 8,    /* it runs the code of its folder and of its operands */
+    FILES_LOADS = 1 << 9,     /* of its operands only */
+    FILES_PATCHES = 1 << 10,  /* it changes the files that a patch names */
+    FILES_SCRIPT = 1 << 11,   /* it runs its first operand, or its input, as a program */
+    FILES_RUNS = 1 << 12,     /* its operands are a command */
+    FILES_WRAPS = 1 << 13,    /* it runs commands that the engine follows */
+    FILES_REMOTE = 1 << 14,   /* it runs them on another machine, or in a container */
+    FILES_UNKNOWN = 1 << 15,  /* it may do anything with them */
+    FILES_EDITS = 1 << 16,    /* it changes those operands that turn out to be paths */
+    FILES_DOUBTFUL = 1 << 17, /* it probably leaves its operands and its folder as they are */
 };
 
 /* Whether it can raise a prompt. */
@@ -60,6 +61,7 @@ enum {
     HABIT_LONG_OPTIONS = 1 << 5, /* -abc is one option, not three */
     HABIT_BARE_OPTIONS = 1 << 6, /* its first word is options even with no dash */
     HABIT_METHOD = 1 << 7,       /* a call whose first operand is its receiver */
+    HABIT_CREDENTIAL = 1 << 8,   /* its words give it a credential */
 };
 
 /* What an option's value is. */
@@ -70,6 +72,7 @@ typedef enum {
     OPTION_INTO,    /* the same, in place of the last operand or of the folder */
     OPTION_FOLDER,  /* where it works */
     OPTION_HANDED,  /* a path with which it may do anything */
+    OPTION_LOADS,   /* a file whose code it runs */
     OPTION_INPUT,   /* a patch */
     OPTION_CODE,    /* a program */
     OPTION_COMMAND, /* a command, of which all later words are part */
@@ -82,6 +85,7 @@ typedef struct {
     unsigned files, prompt, prints, habits;
     size_t skip;                   /* leading operands that are neither paths nor the command */
     size_t take;                   /* how many after those are; 0 for all */
+    Str finds;                     /* patterns for the only names that it takes when it descends */
     Str doubts;                    /* patterns for words, or code, that are not understood */
     Str options[OPTION_USE_COUNT]; /* names, with spaces between */
 } Conduct;

@@ -261,11 +261,25 @@ static void settle_operands(Reader *r)
         if (option->use == OPTION_FOLDER && option->value)
             job->folder = moved(r->context->arena, job->folder, option->value);
     }
-    Str doubts = job->conduct.doubts;
-    for (size_t i = 1; doubts.len && i < job->argv.len; i++)
-        job->is_vague |= fits_any(doubts, ' ', word_text(job->argv.items[i]));
-    if (doubts.len && job_code(job))
-        job->is_vague |= fits_any(doubts, ' ', word_text(job_code(job)));
+}
+
+static void doubt(Reader *r, const Value *word)
+{
+    if (word && fits_any(r->job.conduct.doubts, ' ', word_text(word)))
+        VEC_PUSH(r->context->arena, &r->job.doubted, word_text(word));
+}
+
+/* A call that is doubted, as eval is, may run any of the code's strings. */
+static void find_doubts(Reader *r)
+{
+    Job *job = &r->job;
+    if (job->conduct.doubts.len == 0)
+        return;
+    for (size_t i = 1; i < job->argv.len; i++)
+        doubt(r, job->argv.items[i]);
+    doubt(r, job_code(job));
+    if (r->is_call && job->doubted.len)
+        VEC_PUSH(r->context->arena, &job->doubted, place_text(job->effect->place));
 }
 
 /* A wrapper's --help may be its command's, and `rm help` asks for none. */
@@ -325,6 +339,7 @@ Job job_of_command(const JobContext *context, const Effect *effect, ValueList ar
     conduct->files = conduct->files ? conduct->files : FILES_UNKNOWN;
     notice_help(&r);
     settle_operands(&r);
+    find_doubts(&r);
     return r.job;
 }
 
@@ -366,6 +381,7 @@ Job job_of_call(const JobContext *context, const Effect *call)
     apply_rows(&r, rows);
     r.job.conduct.files = r.job.conduct.files ? r.job.conduct.files : FILES_UNKNOWN;
     settle_operands(&r);
+    find_doubts(&r);
     return r.job;
 }
 
@@ -386,6 +402,11 @@ const Value *job_code(const Job *job)
     if (str_starts(script, S("/dev/fd/")))
         return value_unknown();
     return str_in(script, "- /dev/stdin") ? job->effect->source : NULL;
+}
+
+bool job_is_screened(const Job *job)
+{
+    return job->conduct.doubts.len && !job->doubted.len && value_is_known(job_code(job), NULL);
 }
 
 Str word_path(Arena *arena, Str folder, Str word)

@@ -29,7 +29,8 @@ typedef struct {
     ValueList inner;    /* the command that it starts, if its entry tells */
     const Value *folder;
 
-    bool is_vague; /* a subcommand is not known before it runs, or a word is among the doubts */
+    StrList doubted; /* its words, and its code, that fit the entry's doubts */
+    bool is_vague;   /* a subcommand is not known before it runs */
     bool is_remote;
     bool is_followed; /* the engine saw what it runs */
 } Job;
@@ -53,6 +54,9 @@ const Value *job_option(const Job *job, OptionUse use);
 
 /* The program that an interpreter is given as text; NULL if it is given a file, or nothing. */
 const Value *job_code(const Job *job);
+
+/* Whether it is given code that its entry has doubts for, and none of them fits. */
+bool job_is_screened(const Job *job);
 
 /* The path that a word names from `folder`. Either may hold holes. */
 Str word_path(Arena *arena, Str folder, Str word);

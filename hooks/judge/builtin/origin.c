@@ -78,7 +78,7 @@ static bool trace_output(Tracer *t, Str path, Hole hole, const Job *job)
 {
     unsigned prints = job->conduct.prints;
     Str before = str_slice(path, 0, hole.start), folder = word_text(job->folder);
-    if (job->is_vague || !folder.len)
+    if (job->is_vague || job->doubted.len || !folder.len)
         return false;
     if (prints & (PRINTS_WORD | PRINTS_TRACKED))
         trace_with(t, path, hole, folder, S("name"));

@@ -75,23 +75,15 @@ static bool read_files(Reader *r, const Value *folder, ValueList words)
     return is_whole;
 }
 
-/* A here-document, a file after <, or the files of a `cat` just before the pipe. */
 static bool read_input(Reader *r, const Effect *command)
 {
     bool is_read = false;
     VALUE_EACH (text, command->source)
         is_read |= read_text(r, word_text(text));
-    if (is_read)
-        return true;
-    for (const Effect *effect = command; effect > r->plan->reading->effects.items;) {
-        effect--;
-        if (effect->kind == EFFECT_REACH && effect->reach == REACH_INPUT)
-            return read_file(r, word_text(effect->target));
-        if (effect->kind == EFFECT_COMMAND && effect->depth >= command->depth)
-            return str_is(effect->verb, "cat") &&
-                   read_files(r, effect->target, words_from(effect->argv, 1));
-    }
-    return false;
+    StrList files = is_read ? (StrList){0} : plan_input_files(r->plan, command);
+    for (size_t i = 0; i < files.len; i++)
+        is_read |= read_file(r, files.items[i]);
+    return is_read;
 }
 
 bool patch_input_paths(const Plan *plan, const Job *job, StrList *paths)

@@ -136,3 +136,23 @@ const Plan *plan_new(Arena *arena, const Catalog *catalog, const Host *host, con
     }
     return b.plan;
 }
+
+StrList plan_input_files(const Plan *plan, const Effect *command)
+{
+    Arena *arena = plan->context.arena;
+    StrList paths = {0};
+    for (const Effect *effect = command; effect > plan->reading->effects.items;) {
+        effect--;
+        if (effect->kind == EFFECT_REACH && effect->reach == REACH_INPUT) {
+            VEC_PUSH(arena, &paths, word_text(effect->target));
+            break;
+        }
+        if (effect->kind != EFFECT_COMMAND || effect->depth < command->depth)
+            continue;
+        for (size_t i = 1; str_is(effect->verb, "cat") && i < effect->argv.len; i++)
+            VEC_PUSH(arena, &paths,
+                     word_path(arena, word_text(effect->target), word_text(effect->argv.items[i])));
+        break;
+    }
+    return paths;
+}

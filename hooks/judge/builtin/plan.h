@@ -24,4 +24,8 @@ typedef struct Plan {
 const Plan *plan_new(Arena *arena, const Catalog *catalog, const Host *host, const Reading *reading,
                      Error *error);
 
+/* The files whose text a command is given: after <, or by a `cat` just before it, as in a pipe or
+ * a substitution. The paths may hold holes. */
+StrList plan_input_files(const Plan *plan, const Effect *command);
+
 #endif

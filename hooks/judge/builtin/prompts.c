@@ -32,6 +32,11 @@ static Opinion at_most(Stance stance, Opinion opinion)
     return opinion;
 }
 
+static Opinion at_least(Stance stance, Opinion opinion)
+{
+    return stronger(opinion, (Opinion){.stance = stance});
+}
+
 static Opinion of_prompt(Arena *arena, Str verb, unsigned prompt)
 {
     const char *deed = what_it_does(prompt);
@@ -91,17 +96,26 @@ static Opinion in_text(const Plan *plan, const Job *job, Str text)
 
 static Opinion of_what_it_runs(const Plan *plan, const Job *job)
 {
-    const Value *code = job_code(job);
+    Opinion opinion = {.stance = job->is_vague ? LIKELY_PASS : SURELY_PASS};
+    for (size_t i = 0; i < job->doubted.len && i < SOUGHT_WORDS; i++)
+        opinion = stronger(opinion, in_text(plan, job, job->doubted.items[i]));
     bool wraps = job->conduct.files & FILES_WRAPS && job->operands.len;
-    bool is_screened = job->conduct.doubts.len && value_is_known(code, NULL);
-    if (!job->is_vague && (job->is_followed || !(wraps || (code && !is_screened))))
-        return (Opinion){.stance = SURELY_PASS};
-    Opinion opinion =
-        stronger(in_text(plan, job, word_text(code)), among(plan, job, words_from(job->argv, 1)));
-    for (size_t i = 1; i < job->argv.len && i < SOUGHT_WORDS; i++)
-        if (job->argv.items[i] != code && (wraps || job->conduct.doubts.len))
-            opinion = stronger(opinion, in_text(plan, job, word_text(job->argv.items[i])));
+    if (job->doubted.len || (wraps && !job->is_followed))
+        opinion = stronger(opinion, at_least(LIKELY_PASS, among(plan, job, job->operands)));
+    if (job_code(job) && !job->is_followed && !job_is_screened(job))
+        opinion = stronger(opinion, in_text(plan, job, word_text(job_code(job))));
     return opinion;
+}
+
+/* No entry lists every way to give a program its credential. */
+static Opinion with_credentials(const Plan *plan, const Job *job, Opinion opinion)
+{
+    if (!(job->conduct.prompt & (PROMPT_SIGNS_IN | PROMPT_ACCOUNT | PROMPT_UNLOCKS)))
+        return opinion;
+    if (job_guessed(&plan->context, job->effect, job->argv).conduct.habits & HABIT_CREDENTIAL)
+        return at_most(LIKELY_PASS, opinion);
+    return job->effect->environment || job->effect->source ? at_most(LIKELY_REFUSE, opinion)
+                                                           : opinion;
 }
 
 static Opinion of_job(const Plan *plan, const Job *job)
@@ -113,10 +127,10 @@ static Opinion of_job(const Plan *plan, const Job *job)
     if (job->familiarity != JOB_KNOWN) {
         Opinion guess =
             stronger(by_words(plan, job, job->argv), among(plan, job, words_from(job->argv, 1)));
-        return stronger(
-            guess, (Opinion){.stance = job->familiarity == JOB_LOCAL ? SURELY_PASS : LIKELY_PASS});
+        return job->familiarity == JOB_LOCAL ? guess : at_least(LIKELY_PASS, guess);
     }
-    Opinion opinion = of_prompt(plan->context.arena, job->verb, prompt);
+    Opinion opinion =
+        with_credentials(plan, job, of_prompt(plan->context.arena, job->verb, prompt));
     if (prompt & PROMPT_BY_NAME && !job_code(job))
         opinion = stronger(opinion, by_words(plan, job, job->operands));
     return stronger(opinion, of_what_it_runs(plan, job));

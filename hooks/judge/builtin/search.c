@@ -60,6 +60,8 @@ Search search_of(Arena *arena, const Job *job)
     unsigned habits = job->conduct.habits;
     Search search = {.depth = habits & HABIT_SHALLOW ? 1 : LIMIT_NESTING,
                      .skips_ignored = habits & HABIT_IGNORES && !(habits & HABIT_SEES_ALL)};
+    for (Str rest = job->conduct.finds, pattern; str_next(&rest, ' ', &pattern);)
+        VEC_PUSH(arena, &search.only, pattern);
     if (habits & HABIT_EXPRESSION)
         read_expression(arena, job->argv, &search);
     for (size_t i = 0; i < job->options.len; i++) {

@@ -19,8 +19,8 @@ static void add_text(Reader *r, TouchKind kind, Str word)
         return;
     VALUE_EACH (folder, job->folder)
         VEC_PUSH(r->arena, &r->touches,
-                 (Touch){kind, job->verb, word, word_path(r->arena, word_text(folder), word), job,
-                         code});
+                 (Touch){kind, job->verb, word, word_path(r->arena, word_text(folder), word),
+                         job->effect, job, code});
 }
 
 static void add(Reader *r, TouchKind kind, const Value *word)
@@ -95,6 +95,16 @@ static bool is_on_another_host(const Value *word)
     return str_contains(str_slice(text, 0, str_find_byte(text, '/')), S(":"));
 }
 
+/* What goes into a folder may replace a name there, as in `cp -r fixed/node_modules .` */
+static void add_destination(Reader *r, const Value *destination, ValueList sources)
+{
+    add(r, TOUCH_CHANGES, destination);
+    Str folder, source;
+    for (size_t i = 0; i < sources.len && value_is_known(destination, &folder); i++)
+        if (value_is_known(sources.items[i], &source) && !str_in(path_base(source), ". .. /"))
+            add_text(r, TOUCH_CHANGES, path_join(r->arena, folder, path_base(source)));
+}
+
 static void add_transfer(Reader *r)
 {
     ValueList sources = r->job->operands;
@@ -102,7 +112,7 @@ static void add_transfer(Reader *r)
         add_folder(r, TOUCH_WORKS);
     else if (!job_option(r->job, OPTION_INTO) && sources.len &&
              !is_on_another_host(sources.items[--sources.len]))
-        add(r, TOUCH_CHANGES, sources.items[sources.len]);
+        add_destination(r, sources.items[sources.len], sources);
     if (r->job->conduct.files & FILES_MOVES)
         add_each(r, TOUCH_REMOVES, sources);
 }
@@ -116,18 +126,29 @@ static void add_patched(Reader *r)
         add_text(r, TOUCH_CHANGES, paths.items[i]);
 }
 
+/* As in `cat FILE | sh` and `eval "$(cat FILE)"`. */
+static void add_unknown_code(Reader *r, const Value *code)
+{
+    if (!hole_in(word_text(code)))
+        return;
+    add(r, TOUCH_HANDED, value_unknown());
+    StrList files = plan_input_files(r->plan, r->job->effect);
+    for (size_t i = 0; i < files.len; i++)
+        add_text(r, TOUCH_RUNS, files.items[i]);
+}
+
 static void add_script(Reader *r)
 {
     const Job *job = r->job;
     const Value *code = job_code(job);
-    bool is_screened = job->conduct.doubts.len && value_is_known(code, NULL);
     if (!code && job->operands.len)
         add(r, TOUCH_RUNS, job->operands.items[0]);
-    if (job->is_followed || is_screened || !(code || job->operands.len))
+    if (job->is_followed || job_is_screened(job) || !(code || job->operands.len))
         return;
     if (code) {
         hand_over(r, job->operands);
         hand_over_strings(r, word_text(code));
+        add_unknown_code(r, code);
     } else {
         hand_over(r, words_from(job->operands, 1));
     }
@@ -155,6 +176,10 @@ static void add_operands(Reader *r)
         add_folder(r, TOUCH_BUILDS);
     if (files & (FILES_BUILDS | FILES_LOADS))
         add_each(r, TOUCH_LOADS, job->operands);
+    if (files & FILES_DOUBTFUL || job->doubted.len) {
+        add_folder(r, TOUCH_SHOWN);
+        add_each(r, TOUCH_SHOWN, job->operands);
+    }
     if (files & FILES_PATCHES)
         add_patched(r);
     if (files & FILES_SCRIPT)
@@ -199,12 +224,20 @@ static void add_undeclared(Reader *r)
     }
 }
 
-/* GIT_DIR=x git ... */
-static void add_repository(Reader *r, Str variable)
+/* GIT_DIR=x git ..., and PYTHONPATH=x python ... */
+static void add_variables(Reader *r)
 {
     const Value *exported = r->job->effect->environment;
-    if (exported && str_is(r->job->name, "git") && r->job->conduct.files & FILES_WORKS)
-        add(r, TOUCH_WORKS, map_get(&exported->record->fields, variable));
+    unsigned files = r->job->conduct.files;
+    for (size_t i = 0; exported && i < exported->record->fields.entries.len; i++) {
+        const MapEntry *variable = &exported->record->fields.entries.items[i];
+        if (str_in(variable->key, "GIT_DIR GIT_WORK_TREE") && files & FILES_WORKS)
+            add(r, TOUCH_WORKS, variable->value);
+        if (str_in(variable->key, "PYTHONPATH NODE_PATH RUBYLIB PERL5LIB CLASSPATH") &&
+            files & (FILES_SCRIPT | FILES_BUILDS | FILES_LOADS))
+            for (Str rest = word_text(variable->value), folder; str_next(&rest, ':', &folder);)
+                add_text(r, TOUCH_LOADS, folder);
+    }
 }
 
 static void add_job(Reader *r)
@@ -223,17 +256,18 @@ static void add_job(Reader *r)
             add(r, files & FILES_WORKS ? TOUCH_WORKS : TOUCH_CHANGES, option->value);
         else if (option->use == OPTION_HANDED)
             add_handed(r, option->value);
+        else if (option->use == OPTION_LOADS)
+            add(r, TOUCH_LOADS, option->value);
     }
     add_undeclared(r);
-    add_repository(r, S("GIT_DIR"));
-    add_repository(r, S("GIT_WORK_TREE"));
+    add_variables(r);
     bool is_lost = files & FILES_WRAPS && job->operands.len && !job->is_followed;
+    if (is_lost)
+        add_unknown_code(r, job->operands.items[0]);
     if (files & FILES_UNKNOWN || job->is_vague || is_lost)
         hand_over(r, words_from(job->argv, 1));
-    for (size_t i = 1; job->is_vague && job->conduct.doubts.len && i < job->argv.len; i++)
-        hand_over_strings(r, word_text(job->argv.items[i]));
-    if (job->is_vague)
-        hand_over_strings(r, word_text(job_code(job)));
+    for (size_t i = 0; i < job->doubted.len; i++)
+        hand_over_strings(r, job->doubted.items[i]);
 }
 
 static void add_effect(Reader *r, const Effect *effect, TouchKind kind, const Value *paths)
@@ -245,7 +279,7 @@ static void add_effect(Reader *r, const Effect *effect, TouchKind kind, const Va
         if (path.len && (!code || !hole_in(path)))
             VEC_PUSH(r->arena, &r->touches,
                      (Touch){kind, code ? effect->verb : S(">"), code ? path : effect->written,
-                             path, .code = code});
+                             path, effect, .code = code});
     }
 }
 

@@ -14,15 +14,17 @@ typedef enum {
     TOUCH_BUILDS,  /* it runs that folder's code, and writes there */
     TOUCH_RUNS,    /* it runs that file */
     TOUCH_LOADS,   /* it runs the code there, if the word is meant as a path */
-    TOUCH_HANDED,
-    TOUCH_UNSEEN, /* it changes files in that folder that only its input names */
+    TOUCH_HANDED,  /* to what may do anything with it */
+    TOUCH_SHOWN,   /* to what probably only reads it */
+    TOUCH_UNSEEN,  /* it changes files in that folder that only its input names */
 } TouchKind;
 
 typedef struct {
     TouchKind kind;
     Str verb;
-    Str word;           /* may hold holes, as may the path */
-    Str path;           /* absolute, or else it starts with a hole */
+    Str word; /* may hold holes, as may the path */
+    Str path; /* absolute, or else it starts with a hole */
+    const Effect *effect;
     const Job *job;     /* NULL for a redirection, and for a write that the engine saw in code */
     const Source *code; /* the inline code that does it, or NULL */
 } Touch;
