@@ -46,6 +46,7 @@
 #define LIMIT_LINEAGE_STEPS                                                                        \
     32 /* calls and fields followed back, to see where an unknown came from */
 #define LIMIT_TRACE_STEPS 16
+#define LIMIT_FIX_STEPS ((size_t)50000000) /* to check what one file does with its copies */
 #define LIMIT_TRACE_VISITS 256 /* steps of a trace that are walked to place and show a finding */
 
 /* Names across files. Past the first two, what leads to a store is reported as lost. */

@@ -84,12 +84,15 @@ static int scan(Arena *arena, Request *request)
         !request->output && is_capable_terminal(STDOUT_FILENO) && !str_from(getenv("NO_COLOR")).len;
 
     write_notices(stderr, &report);
+    if (request->dry_run)
+        write_not_fixed(stderr, &report);
+    Delivery delivery = {request->dry_run ? write_patches : request->format->write, &report};
     Error error;
-    if (!deliver(arena, request->output, &(Delivery){request->format->write, &report}, &error)) {
+    if (!deliver(arena, request->output, &delivery, &error)) {
         fprintf(stderr, "tama scan: %s\n", show_text(arena, str_from(error.text)).ptr);
         return EXIT_TROUBLE;
     }
-    if (request->output)
+    if (request->output || request->dry_run)
         write_summary(stderr, &report);
     return exit_status(&report);
 }

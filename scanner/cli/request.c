@@ -84,16 +84,24 @@ static bool read_environment(Request *request, Error *error)
            fail(error, "TAMA_PREFILTER must be on, off or portable, not '%s'", prefilter.ptr);
 }
 
-static bool check_pairs(const Request *request, Error *error)
+static bool check_pairs(const Typed *typed, const Request *request, Error *error)
 {
     if (request->audit && request->write_baseline)
         return fail(error, "--audit cannot write a baseline");
+    if (request->dry_run && !request->fix)
+        return fail(error, "--dry-run needs --fix");
+    if (request->fix && (request->mode != MODE_FILES || str_list_has(request->paths, S("-"))))
+        return fail(error, "--fix rewrites files on disk, so it cannot read git or standard input");
+    if (request->fix && (request->audit || request->write_baseline))
+        return fail(error, "--fix cannot be combined with --audit or --write-baseline");
+    if (request->dry_run && strcmp(typed->format, "text") != 0)
+        return fail(error, "--dry-run prints a patch, so it takes no --format");
     return true;
 }
 
 static bool read_typed(Arena *arena, const Typed *typed, Request *request, Error *error)
 {
-    return read_mode(arena, typed, request, error) && check_pairs(request, error) &&
+    return read_mode(arena, typed, request, error) && check_pairs(typed, request, error) &&
            read_format(typed->format, request, error) &&
            request_read_jobs(typed->jobs, &request->options, error) &&
            read_shard(typed->shard, &request->options, error) && read_environment(request, error);
@@ -116,6 +124,10 @@ OptionsStatus request_parse(Arena *arena, char **args, Request *request)
          .flag = &request->strict},
         {"audit", NULL, "report what markers, the baseline and .tama.json's excludes excuse",
          .flag = &request->audit},
+        {"fix", NULL, "rewrite each copy into a link, where that is certainly right",
+         .flag = &request->fix},
+        {"dry-run", NULL, "with --fix, print a patch and change nothing",
+         .flag = &request->dry_run},
         {"exclude", "GLOB", "leave out paths, as a line of .gitignore would",
          .values = &request->excludes},
         {"no-ignore", NULL, "read what git ignores too", .flag = &request->options.no_ignore},

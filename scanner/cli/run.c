@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "scanner/cli/fixing.h"
 #include "scanner/cli/triage.h"
 #include "scanner/input/diff.h"
 #include "scanner/input/history.h"
@@ -128,7 +129,7 @@ static void sort(ReportedList *list)
         qsort(list->items, list->len, sizeof(Reported), finding_compare);
 }
 
-Report run_request(Arena *arena, Request *request)
+static Report scan_all(Arena *arena, Request *request)
 {
     Tally tally = {.arena = arena, .request = request, .report.strict = request->strict};
     Error error;
@@ -157,4 +158,25 @@ Report run_request(Arena *arena, Request *request)
     sort(&tally.report.findings);
     sort(&tally.report.warnings);
     return tally.report;
+}
+
+/* After a fix the files are scanned again, so that the report is of them as they now are. */
+Report run_request(Arena *arena, Request *request)
+{
+    Report report = scan_all(arena, request);
+    if (!request->fix || request->dry_run) {
+        if (!request->audit)
+            fixing_run(arena, &report, request->dry_run ? FIXING_PATCH : FIXING_PLAN, request->fix);
+        return report;
+    }
+    size_t notices = report.rest.notices.len;
+    size_t fixed = fixing_run(arena, &report, FIXING_WRITE, true);
+    if (fixed == 0)
+        return report;
+    Report after = scan_all(arena, request);
+    fixing_run(arena, &after, FIXING_PLAN, true);
+    after.fixed = fixed;
+    for (size_t i = notices; i < report.rest.notices.len; i++)
+        VEC_PUSH(arena, &after.rest.notices, report.rest.notices.items[i]);
+    return after;
 }

@@ -1,5 +1,6 @@
 #include "scanner/cli/triage.h"
 
+#include "scanner/base/path.h"
 #include "scanner/rule/fingerprint.h"
 
 typedef struct {
@@ -21,6 +22,9 @@ static void report(const Triage *t, Reported reported)
 {
     Tally *tally = t->tally;
     Finding *finding = &reported.finding;
+    const Operand *operand = map_get(&t->target->by_path, finding->file);
+    if (tally->request->mode == MODE_FILES && !(operand && operand->kind == OPERAND_STDIN))
+        reported.on_disk = path_join(tally->arena, t->target->root, finding->file);
     finding->file = triage_spell(tally, t->target, finding->file);
     for (size_t i = 0; i < finding->trace.len; i++)
         finding->trace.items[i].file = triage_spell(tally, t->target, finding->trace.items[i].file);

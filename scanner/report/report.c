@@ -169,6 +169,26 @@ void write_summary(FILE *out, const Report *report)
     fputs(".\n", out);
 }
 
+void write_patches(FILE *out, const Report *report)
+{
+    for (size_t i = 0; i < report->patches.len; i++)
+        fwrite(report->patches.items[i].ptr, 1, report->patches.items[i].len, out);
+}
+
+void write_not_fixed(FILE *out, const Report *report)
+{
+    Arena arena = {0};
+    for (size_t i = 0; i < report->findings.len; i++) {
+        const Reported *left = &report->findings.items[i];
+        if (left->not_fixed.len)
+            fprintf(out, "tama scan: %s:%u: not fixed: %s\n",
+                    show_text(&arena, left->finding.file).ptr, left->finding.line,
+                    show_code(&arena, left->not_fixed).ptr);
+        arena_reset(&arena);
+    }
+    arena_release(&arena);
+}
+
 static void write_stale(FILE *out, Arena *arena, const Report *report)
 {
     size_t stale = report->stale.len;

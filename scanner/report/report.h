@@ -20,6 +20,7 @@ typedef struct {
     Str fingerprint;
     Str project; /* among several in a report for CI, the folder that its paths start with */
     Excuse excuse;
+    Str on_disk;   /* the file's absolute path, if the scan read it there */
     bool fixable;  /* --fix would rewrite it */
     Str not_fixed; /* after --fix, why it was left */
 } Reported;
@@ -40,6 +41,7 @@ typedef struct {
     size_t allowed;       /* findings and warnings that a tama:allow excused */
     size_t known;         /* those that the baseline holds */
     size_t fixed;         /* findings that --fix rewrote */
+    StrList patches;      /* for --dry-run, one for each file */
     Str baseline_written; /* the file, if one was */
     bool strict;          /* warnings fail the scan */
     bool colour;          /* for the text format */
@@ -59,6 +61,10 @@ typedef struct {
 const Format *format_named(Str name);
 
 ReportWriter write_text, write_json, write_sarif, write_github, write_gitlab;
+
+/* What --dry-run prints in place of a report: the patches, and on standard error what they leave.
+ */
+ReportWriter write_patches, write_not_fixed;
 
 /* The closing count, as one line. */
 ReportWriter write_summary;

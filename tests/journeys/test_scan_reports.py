@@ -64,7 +64,7 @@ class Reports(ScanJourney):
         trace = [{"file": "a.sh", "line": n + 1, "text": text.strip()} for n, text in enumerate(BOUND.splitlines())]
         place = {"file": "a.sh", "line": 2, "end_line": 2, "column": 3}
         copy = {"copy": "cp", "store": "codex", "statement": trace[1]["text"]}
-        advice = {"message": LABEL, "destination": "local", "advice": ADVICE}
+        advice = {"message": LABEL, "destination": "local", "advice": ADVICE, "fixable": True}
         self.assertEqual(finding, place | copy | advice | {"trace": trace})
         self.assertEqual(list(report), ["version", "findings", "warnings", "errors", "stats"])
         self.assertEqual(report["stats"]["languages"], {"shell": {"statements": 2, "recovered": 0}})
@@ -172,7 +172,8 @@ class Reports(ScanJourney):
     def test_output_to_a_file(self):
         self.write({"a.sh": COPY})
         done = self.tama("scan", "--format", "json", "--output", "reports/r.json")
-        self.assertEqual((done.returncode, done.stdout, done.stderr), (1, "", "1 finding in 1 file.\n"))
+        self.assertEqual((done.returncode, done.stdout), (1, ""))
+        self.assertEqual(done.stderr, "1 finding in 1 file; 1 fixable with --fix.\n")
         self.assertEqual((self.project / "reports/r.json").read_text(), self.output("json"))
 
     @unittest.skipUnless(os.path.exists("/dev/full"), "no /dev/full")
