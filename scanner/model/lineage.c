@@ -33,6 +33,15 @@ static bool opens_token_field(const Catalog *catalog, Str before)
            evidence_is_token_field(catalog, str_slice(before, start, end));
 }
 
+static Lineage lineage_of_hole(const Catalog *catalog, Str text, Hole hole)
+{
+    if (hole.kind != HOLE_UNKNOWN)
+        return hole.kind == HOLE_VARIABLE ? LINEAGE_SECRET : LINEAGE_NONE;
+    if (str_eq(str_slice(text, hole.start, hole.end), world_some_content()->text))
+        return LINEAGE_SAVED;
+    return str_is(hole.name, "_given") ? LINEAGE_GIVEN : lineage_of_name(catalog, hole.name);
+}
+
 static Lineage lineage_of_one(const Catalog *catalog, Str text)
 {
     text = str_trim(text);
@@ -40,20 +49,14 @@ static Lineage lineage_of_one(const Catalog *catalog, Str text)
     for (Hole hole = {0}; hole_find(text, hole.end, &hole);) {
         Str after = str_skip(text, hole.end);
         bool is_whole = hole.start == 0 && (after.len == 0 || str_at(after, 1) == HOLE_BYTES);
-        if (hole.kind != HOLE_UNKNOWN ||
-            !(is_whole || opens_token_field(catalog, str_slice(text, 0, hole.start))))
-            continue;
-        Lineage one = str_eq(str_slice(text, hole.start, hole.end), world_some_content()->text)
-                          ? LINEAGE_SAVED
-                      : str_is(hole.name, "_given") ? LINEAGE_GIVEN
-                                                    : lineage_of_name(catalog, hole.name);
-        lineage = one > lineage ? one : lineage;
+        if (is_whole || opens_token_field(catalog, str_slice(text, 0, hole.start)))
+            lineage = lineage_higher(lineage, lineage_of_hole(catalog, text, hole));
     }
     return lineage;
 }
 
-/* What may be a store's own bytes or something else was read from one of several places, and is
- * taken to go back to the same one. Beside those, only a replaced token counts. */
+/* What may be a store's own bytes or another file's was perhaps read from one of several places,
+ * and goes back to the same one. So beside those, another file's is only an unknown. */
 Lineage lineage_of_text(Machine *machine, const Value *text)
 {
     bool may_be_own = false;
@@ -61,10 +64,11 @@ Lineage lineage_of_text(Machine *machine, const Value *text)
         may_be_own |= item->kind == VALUE_TEXT && world_holds_bytes(item->text);
     Lineage lineage = LINEAGE_NONE;
     VALUE_EACH (item, text) {
-        if (item->kind != VALUE_TEXT || (may_be_own && !world_holds_bytes(item->text)))
-            continue;
-        Lineage one = lineage_of_one(machine->catalog, item->text);
-        lineage = one > lineage ? one : lineage;
+        Lineage one =
+            item->kind == VALUE_TEXT ? lineage_of_one(machine->catalog, item->text) : LINEAGE_NONE;
+        if (may_be_own && one != LINEAGE_NONE && !world_holds_bytes(item->text))
+            one = one == LINEAGE_SAVED ? LINEAGE_UNKNOWN : LINEAGE_NONE;
+        lineage = lineage_higher(lineage, one);
     }
     return lineage;
 }
@@ -76,6 +80,8 @@ const Value *lineage_text(Arena *arena, Lineage lineage)
         return value_text(arena, S("{}"), NULL);
     case LINEAGE_GIVEN:
         return value_hole(arena, HOLE_UNKNOWN, S("_given"));
+    case LINEAGE_SECRET:
+        return value_hole(arena, HOLE_VARIABLE, S("SECRET"));
     case LINEAGE_FRESH:
         return value_hole(arena, HOLE_UNKNOWN, S("fresh"));
     case LINEAGE_RECORD:
@@ -114,14 +120,20 @@ static bool is_run_by_a_test(const Machine *machine, Place place)
     return place_is_test(place);
 }
 
+/* What a program prints straight into a store is as likely built from a key, or decoded. */
+static bool is_program_output(const Value *text, Place place)
+{
+    return place.source && language_is_shell(place.source->language) && text->kind == VALUE_TEXT &&
+           str_eq(str_trim(text->text), value_unknown()->text);
+}
+
 /* A test's accounts are fakes, whatever they are called. */
 bool lineage_is_saved(Machine *machine, const Value *text, Place place)
 {
     Lineage lineage = lineage_of_text(machine, text);
-    if (lineage == LINEAGE_NONE || lineage == LINEAGE_FRESH || lineage == LINEAGE_SAVED ||
-        machine->defers_guesses)
+    if (!lineage_is_open(lineage) || machine->defers_guesses)
         return lineage == LINEAGE_SAVED;
     Lineage purpose = purpose_of_calls(machine, place, lineage == LINEAGE_GIVEN);
     return (purpose == LINEAGE_UNKNOWN ? lineage : purpose) == LINEAGE_RECORD &&
-           !is_run_by_a_test(machine, place);
+           !is_program_output(text, place) && !is_run_by_a_test(machine, place);
 }

@@ -10,13 +10,25 @@
 
 /* Of several alternatives, the last in this order counts. */
 typedef enum {
-    LINEAGE_NONE,  /* a literal, a variable of the environment, or the store's own bytes */
+    LINEAGE_NONE,  /* a literal, or the store's own bytes */
     LINEAGE_GIVEN, /* a parameter, as it is: the callers know more */
     LINEAGE_UNKNOWN,
+    LINEAGE_SECRET, /* a variable of the environment, which earns a warning instead */
     LINEAGE_FRESH,  /* a server has just issued it */
     LINEAGE_RECORD, /* names say that it was saved: account.tokens, db.get(name) */
     LINEAGE_SAVED,  /* it was read from another file, a database or a keychain item */
 } Lineage;
+
+static inline Lineage lineage_higher(Lineage a, Lineage b)
+{
+    return a > b ? a : b;
+}
+
+/* Whether only a guess can say if it was saved. */
+static inline bool lineage_is_open(Lineage lineage)
+{
+    return lineage == LINEAGE_GIVEN || lineage == LINEAGE_UNKNOWN || lineage == LINEAGE_RECORD;
+}
 
 Lineage lineage_of_name(const Catalog *catalog, Str name);
 Lineage lineage_of_text(Machine *machine, const Value *text);

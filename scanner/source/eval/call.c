@@ -135,8 +135,11 @@ static bool is_abstract(const Node *function)
 static const Value *call_one(Interp *in, const Value *callee, const Invocation *call)
 {
     const Object *object = callee->kind == VALUE_NATIVE ? callee->native : NULL;
-    if (value_is_known(callee, NULL) && wrapped_store(call)) /* a case of an enumeration */
-        return wrapped_store(call);
+    if (value_is_known(callee, NULL) && str_is(callee->text, "init"))
+        return call_unknown(in, call);
+    const Value *payload = value_is_known(callee, NULL) ? case_with_payload(in, call) : NULL;
+    if (payload)
+        return payload;
     if (!object) /* what a property gave, as Path.home does, or nothing we know */
         return value_is_unknown(callee) || callee->kind != VALUE_TEXT ? call_unknown(in, call)
                                                                       : callee;

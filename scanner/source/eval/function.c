@@ -302,6 +302,14 @@ static bool has_time(const Interp *in)
     return in->machine->steps_left > in->stop_following;
 }
 
+static bool is_handed_some_content(ArgumentList arguments)
+{
+    for (size_t i = 0; i < arguments.len; i++)
+        if (world_is_some_content(arguments.items[i].value))
+            return true;
+    return false;
+}
+
 static bool is_handed_a_holder(ArgumentList arguments)
 {
     for (size_t i = 0; i < arguments.len; i++) {
@@ -337,6 +345,7 @@ static bool is_worth_following(Interp *in, Function *function, const Value *self
     bool has_inputs = arguments.len || self || function->scope->kind < SCOPE_OF_CLASS;
     return (function->is_small && has_inputs) ||
            (function->fills_store && arguments.len && is_shallow) ||
+           (in->seeks_origins && is_shallow && is_handed_some_content(arguments)) ||
            (function->hands_out_store && is_handed_a_holder(arguments)) ||
            (function->touches_store &&
             ((relevance != RELEVANCE_NONE && is_shallow) ||

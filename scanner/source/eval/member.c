@@ -208,6 +208,9 @@ static const Value *member_of_one(Interp *in, Scope *scope, const Value *object,
     if (is_environment(in, object))
         return machine_variable(in->machine, name, in->place);
     const Value *member = declared_member(in, object, name, is_lead(in, name));
+    /* A field that nothing is seen to set is as unknown as its owner. */
+    if (object_of(object, OBJECT_SYMBOL) && member == nil_value())
+        return member_of_symbol(in, object_of(object, OBJECT_SYMBOL)->symbol, name);
     if (member)
         return member;
     const Object *class = object_of(object, OBJECT_CLASS);

@@ -113,7 +113,8 @@ void bind_pattern(Interp *in, Scope *scope, const Node *pattern, const Value *va
         if (pattern->b && !pattern->b->next && !str_is(pattern->a->text, "Err"))
             bind_pattern(in, scope, pattern->b, value, declares);
         else
-            bind_parts(in, scope, pattern->b, value_unknown(), declares);
+            bind_parts(in, scope, pattern->b,
+                       str_is(pattern->a->text, "Err") ? value_unknown() : value, declares);
         break;
     case NODE_BIND: /* with a default */
         value = pattern->b ? value_either(in->machine, without_nil(in, value),

@@ -4,11 +4,6 @@
 #include "scanner/source/eval/pattern.h"
 #include "scanner/source/guess/guess.h"
 
-static Lineage higher(Lineage a, Lineage b)
-{
-    return a > b ? a : b;
-}
-
 static bool starts_with_word(const Value *value, const char *words)
 {
     VALUE_EACH (item, value) {
@@ -69,7 +64,8 @@ static Lineage lineage_of_call(Interp *in, const Invocation *call, int *steps_le
         return LINEAGE_FRESH;
     Lineage lineage = lineage_within(in, call->self, steps_left);
     for (size_t i = 0; i < call->arguments.len; i++)
-        lineage = higher(lineage, lineage_within(in, call->arguments.items[i].value, steps_left));
+        lineage =
+            lineage_higher(lineage, lineage_within(in, call->arguments.items[i].value, steps_left));
     return lineage;
 }
 
@@ -86,9 +82,9 @@ static Lineage lineage_of_symbol(Interp *in, const Symbol *symbol, int *steps_le
         return lineage;
     lineage = lineage_of_name(catalog, symbol->name);
     if (symbol->type)
-        lineage = higher(lineage, lineage_of_name(catalog, symbol->type->text));
+        lineage = lineage_higher(lineage, lineage_of_name(catalog, symbol->type->text));
     if (symbol->scope && symbol->scope->kind == SCOPE_OF_CLASS)
-        lineage = higher(lineage, lineage_of_name(catalog, symbol->scope->class->name));
+        lineage = lineage_higher(lineage, lineage_of_name(catalog, symbol->scope->class->name));
     bool is_parameter = !symbol->parent && !symbol->made_by && symbol->scope &&
                         symbol->scope->kind == SCOPE_OF_FUNCTION;
     return is_parameter && lineage == LINEAGE_UNKNOWN ? LINEAGE_GIVEN : lineage;
@@ -100,9 +96,9 @@ static Lineage lineage_within(Interp *in, const Value *value, int *steps_left)
     VALUE_EACH (item, value) {
         const Object *unknown = object_of(item, OBJECT_SYMBOL);
         if (object_of(item, OBJECT_DATABASE))
-            lineage = higher(lineage, LINEAGE_RECORD);
+            lineage = lineage_higher(lineage, LINEAGE_RECORD);
         if (unknown)
-            lineage = higher(lineage, lineage_of_symbol(in, unknown->symbol, steps_left));
+            lineage = lineage_higher(lineage, lineage_of_symbol(in, unknown->symbol, steps_left));
     }
     return lineage;
 }
@@ -154,7 +150,7 @@ static const Value *token_of(Interp *in, const Value *document)
 static const Value *with_token(Interp *in, const Value *bytes, const Value *token)
 {
     Lineage lineage = lineage_of_text(in->machine, token);
-    return lineage == LINEAGE_NONE || lineage == LINEAGE_FRESH
+    return lineage == LINEAGE_NONE || lineage == LINEAGE_FRESH || lineage == LINEAGE_SECRET
                ? bytes
                : concat(in, lineage_text(in->arena, lineage), bytes);
 }
@@ -175,6 +171,15 @@ const Value *document_text(Interp *in, const Value *value)
            : value_alternative(value, 0)->kind == VALUE_RECORD
                ? lineage_text(in->arena, LINEAGE_NONE)
                : value_unknown();
+}
+
+/* "seeded-guest": nobody signs in by writing a value into a container's store. */
+const Value *text_written_by(Interp *in, const Invocation *call, const Value *data)
+{
+    const Value *text = document_text(in, data);
+    bool seeds = call->self && lineage_of_text(in->machine, text) == LINEAGE_UNKNOWN &&
+                 !world_bytes_in(in->machine, text) && receiver_says(in, call, WORDS_GUEST);
+    return seeds ? lineage_text(in->arena, LINEAGE_RECORD) : text;
 }
 
 /* A parsed sign-in is a text, and so it is the variable that holds it that changes. */

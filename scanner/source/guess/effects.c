@@ -89,7 +89,7 @@ static bool guess_write(Interp *in, const Invocation *call)
     if (is_path && !world_bytes_in(in->machine, path))
         emit(in, (Effect){.kind = EFFECT_WRITE,
                           .verb = verb_of(call),
-                          .source = document_text(in, data),
+                          .source = text_written_by(in, call, data),
                           .target = path_at(in, path)});
     return is_path;
 }

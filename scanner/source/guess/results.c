@@ -51,11 +51,20 @@ bool receiver_says(Interp *in, const Invocation *call, Words words)
            unknown_says(in, call->receivers, words);
 }
 
-const Value *wrapped_store(const Invocation *call)
+/* One payload stands for itself, as in Some(x). Several are a tuple. */
+const Value *case_with_payload(Interp *in, const Invocation *call)
 {
-    const Value *only = call->arguments.len == 1 ? call->arguments.items[0].value : NULL;
-    bool is_held = only && (only->trace || world_is_some_content(only));
-    return is_held && dialect_in(call->scope)->patterns_bind ? only : NULL;
+    ArgumentList given = call->arguments;
+    if (!dialect_in(call->scope)->patterns_bind || given.len == 0)
+        return NULL;
+    const Value *first = given.items[0].value;
+    if (given.len == 1 &&
+        (first->trace || first->kind == VALUE_RECORD || world_is_some_content(first)))
+        return first;
+    ValueList payloads = {0};
+    for (size_t i = 0; i < given.len; i++)
+        VEC_PUSH(in->arena, &payloads, given.items[i].value);
+    return given.len > 1 && is_handed_a_store(in, call) ? tuple_of(in, payloads) : NULL;
 }
 
 /* Store(...), new Store(...) and Store::new(...) make something of that type. NULL for any other
@@ -65,8 +74,7 @@ static const Node *type_constructed(const Invocation *call)
     const Node *type = call->callee;
     if (type && type->kind == NODE_MEMBER && str_in(type->text, "new default"))
         type = type->a;
-    bool names_type = type && (type->kind == NODE_NAME || type->kind == NODE_MEMBER) &&
-                      (is_upper(str_at(type->text, 0)) || str_is(type->text, "init")) &&
+    bool names_type = type && (is_upper(str_at(type->text, 0)) || str_is(type->text, "init")) &&
                       !dialect_in(call->scope)->calling_a_type_converts;
     return names_type ? type : NULL;
 }
@@ -173,6 +181,8 @@ const Value *guess_result(Interp *in, const Invocation *call)
 {
     const Node *type = type_constructed(call);
     const Value *held = type ? fields_given(in, call, type->text) : NULL;
+    if (type && !held && call->arguments.len > 1 && dialect_in(call->scope)->exhaustive_matches)
+        held = case_with_payload(in, call);
     return value_either(in->machine, held ? held : store_passed(in, call),
                         unknown_made_by(in, call, type ? type->text : call->name, type));
 }

@@ -83,7 +83,7 @@ const Value *do_write(Interp *in, const Operands *op)
     const Value *bytes = world_bytes_in(in->machine, op->from);
     if (!bytes && object_of(op->to, OBJECT_ARCHIVE))
         return NULL;
-    const Value *data = document_text(in, op->from);
+    const Value *data = text_written_by(in, op->call, op->from);
     if (has_trait(op, CALL_KEYCHAIN)) {
         emit(in, (Effect){.verb = verb_of(op->call),
                           .kind = EFFECT_WRITE,
