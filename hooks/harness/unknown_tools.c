@@ -18,7 +18,7 @@ bool tool_unknown(const Tool *tool)
         return tool_edit(tool);
     if (patch_is_patch(json_string(input)) || patch_is_patch(tool_string(input, PATCH_KEYS)))
         return tool_patch(tool);
-    if (json_string(command).len || json_string(json_first(command)).len)
+    if (json_string(json_type(command) == JSON_ARRAY ? json_first(command) : command).len)
         return tool_shell(tool);
     if (!has_path)
         return true;

@@ -46,6 +46,7 @@ typedef struct {
     Str schema, prompt, answer; /* files */
     Str home;                   /* for CODEX_HOME */
     Str store;                  /* where the user's settings keep the sign-in, if they say */
+    bool is_signed_in;
     bool left_out[COUNT_OF(trimmings)];
 } Session;
 
@@ -64,6 +65,7 @@ static bool choose_home(Arena *arena, Str folder, Session *session, Error *error
     bool has_instructions = file_exists(path_join(arena, own, S("AGENTS.md")).ptr) ||
                             file_exists(path_join(arena, own, S("AGENTS.override.md")).ptr);
     session->home = own;
+    session->is_signed_in = file_exists(sign_in.ptr) || str_in(session->store, "keyring auto");
     if (!has_instructions || !file_exists(sign_in.ptr) || str_is(session->store, "keyring"))
         return true;
     session->store = S("file");
@@ -96,7 +98,8 @@ static Launch new_launch(Attempt *attempt, const Session *session)
 {
     Arena *arena = attempt->arena;
     Launch launch = launch_new(attempt, attempt->data);
-    WORDS_ADD(arena, &launch.environment, "CODEX_API_KEY", "OPENAI_API_KEY");
+    if (session->is_signed_in) /* a key would win over it */
+        WORDS_ADD(arena, &launch.environment, "CODEX_API_KEY", "OPENAI_API_KEY");
     if (file_is_folder(session->home.ptr))
         WORDS_ADD(arena, &launch.environment,
                   str_concat(arena, S("CODEX_HOME="), session->home).ptr);

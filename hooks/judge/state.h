@@ -1,5 +1,5 @@
 /* The record of a judge that is not answering: $XDG_STATE_HOME/tama/judge.json.
- * `identity` tells judges apart, so that mended settings are tried at once. */
+ * `identity` tells judges apart, so that corrected settings are tried at once. */
 #ifndef TAMA_HOOKS_JUDGE_STATE_H
 #define TAMA_HOOKS_JUDGE_STATE_H
 

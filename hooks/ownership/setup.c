@@ -33,10 +33,14 @@ static bool describe_account(Arena *arena, const Config *config, const GitHub *g
         if (github->trouble.len)
             terminal_say(arena, "  %s", github->trouble.ptr);
         terminal_say(arena, "  Name yours with `tama install --account LOGIN`, or set GH_TOKEN.");
+        terminal_say(arena,
+                     "  Its repositories then count as yours. To add an employer: tama trust ORG");
         return false;
     }
     terminal_say(arena, "account: %.*s, from %s. Checkouts of its repositories count as yours.",
                  STR_ARG(github->account), github->account_source.ptr);
+    terminal_say(arena,
+                 "  Other owners' do not, nor do your forks. To add an employer: tama trust ORG");
     if (github->token.len == 0)
         terminal_say(arena,
                      "  With no token in GH_TOKEN, GitHub is not asked, and forks go unseen.");
@@ -74,8 +78,6 @@ static Account describe(Arena *arena, const Config *config, GitHubUse use)
                      STR_ARG(config->account));
     for (size_t i = 0; i < config->trusted.len; i++)
         terminal_say(arena, "  trusted: %s", config->trusted.items[i].ptr);
-    terminal_say(arena, "  Other owners' do not, nor your forks of theirs. To add an employer: "
-                        "tama trust ORG");
     describe_working_folder(&inquiry, github);
     return ACCOUNT_KNOWN;
 }

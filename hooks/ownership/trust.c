@@ -187,6 +187,12 @@ bool trust_remove(Arena *arena, Str subject, Error *error)
     size_t changes = 0;
     if (!save(arena, gone, S(""), &changes, error))
         return false;
-    return changes || fail(error, "no entry names %.*s itself; see `tama trust --list`",
-                           STR_ARG(f.folder.len ? f.folder : subject));
+    if (changes == 0)
+        return fail(error, "no entry names %.*s itself; see `tama trust --list`",
+                    STR_ARG(f.folder.len ? f.folder : subject));
+    Folder now = {0};
+    if (f.git_path.len && open_folder(arena, subject, &now, error) && !reason_against(&now).len)
+        terminal_say(arena, "%.*s still counts as yours, by your account or a wider entry.",
+                     STR_ARG(now.folder));
+    return true;
 }

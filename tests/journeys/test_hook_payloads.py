@@ -188,7 +188,7 @@ class Payloads(HookJourney):
                 (f"{start}write('out', {start}read('{store}'))", COPIES),
                 (f"{start}write('out', {start}read(env('HOME') + '/.codex/auth.json'))", COPIES),
                 (f"{start}write('{library}', 'x')", "block-external-source-edits"),
-                (f"{start}write('notes.txt', {start}read('README.md'))", None),
+                (f"{start}write('notes.txt', {start}read('{library}'))", None),
                 (f"display(({start}read('{store}')) == '')", None),
             ]:
                 with self.subTest(language=language, code=code):
@@ -236,7 +236,7 @@ class Payloads(HookJourney):
             ("omp", "hub", {"op": "list"}), ("omp", "lsp", {"action": "hover", "file": "a.py"}),
             ("omp", "write", {"path": "proc://job/kill"}), ("omp", "write", {"path": "proc://job", "content": ""}),
             ("grok", "notes__add", {"command": SHELL_COPY}), ("grok", "read_file", {"target_file": "a.py"}),
-            ("unknown", "editor", {"command": "view", "path": "a.py"}),
+            ("unknown", "editor", {"command": "view", "path": "a.py"}), ("unknown", "ui", {"command": {"op": "open"}}),
             ("copilot", "str_replace_editor", {"command": "view", "path": "a.py"}),
         ]:
             with self.subTest(call):

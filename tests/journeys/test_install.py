@@ -5,6 +5,7 @@ import os
 import resource
 import shutil
 import subprocess
+import unittest
 from concurrent.futures import ThreadPoolExecutor
 
 from .calls import COPIES, SHELL_COPY, HookJourney, codex_approval, payload
@@ -244,6 +245,15 @@ class Install(Setup):
         config = json.loads(self.files()[".config/tama/config.json"])
         self.assertEqual((config["github"], sorted(config["trusted"])), ({"account": "dev"}, ["acme", "beta"]))
         self.assertEqual((len(self.groups()), len(self.ok("hooks", "list").splitlines())), (1, 3))
+
+    @unittest.skipUnless(shutil.which("strace"), "needs strace")
+    def test_a_killed_install_leaves_no_draft(self):
+        for write in (1, 2, 3):
+            kill = [shutil.which("strace"), "-o", "/dev/null", "-e", f"inject=fsync:signal=KILL:when={write}"]
+            done = subprocess.run([*kill, TAMA, "install", "claude"], env=self.env, capture_output=True)
+            self.assertNotEqual(done.returncode, 0)
+            self.assertLessEqual(set(self.files()), {FILES["claude"], *OWN_FILES})
+            shutil.rmtree(self.home / ".config")
 
     def test_what_a_killed_install_left_is_cleared_away(self):
         drafts = {f"{name}.tama-123": "{" for name in (FILES["claude"], *OWN_FILES)}

@@ -35,6 +35,8 @@ class Trust(WayPast):
         self.ok("trust", "--remove", cwd=app)
         self.assertEqual(self.trusted(), [])
         self.assert_refused(self.edit(app / "a.c"))
+        self.configure(trusted=["acme/app", "acme"])
+        self.assertIn("still counts as yours", self.ok("trust", "--remove", app))
 
     def test_a_fork_with_an_upstream(self):
         fork = self.checkout("fork", origin="git@github.com:other/lib.git", mine="git@github.com:dev/lib.git")
