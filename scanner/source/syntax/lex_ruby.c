@@ -16,7 +16,8 @@ static bool open_ruby_percent(const Lexer *lx, Quoting *q)
     size_t prefix = is_alnum(letter) ? 2 : 1;
     char mark = lex_peek(lx, prefix);
     size_t bracket = str_find_byte(S("([{<"), mark);
-    if (mark <= ' ' || mark == '=' || is_word(mark) || !lex_expects_operand(lx) ||
+    if (mark <= ' ' || mark == '=' || (byte_kinds[(uint8_t)mark] & BYTE_PLAIN) ||
+        !lex_expects_operand(lx) ||
         (prefix == 2 && str_find_byte(S("qQwWiIrxs"), letter) == NOT_FOUND))
         return false;
     *q = lex_quoted(lx, prefix, false);

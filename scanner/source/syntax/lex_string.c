@@ -55,6 +55,8 @@ static void read_backslash(Lexer *lx, const Quoting *q, Buf *out)
 
 static bool is_plain(const Quoting *q, char c)
 {
+    if (byte_kinds[(uint8_t)c] & BYTE_PLAIN)
+        return true;
     return c != '\\' && c != '\n' && c != '\r' && c != '}' && c != str_at(q->close, 0) &&
            c != str_at(q->hole, 0) && c != q->nests && c != '$';
 }
@@ -89,9 +91,10 @@ static bool read_piece(Lexer *lx, const Quoting *q, size_t *open, Str *piece)
 {
     Buf out = {.arena = lx->arena};
     for (;;) {
-        size_t start = lx->at;
-        while (lx->at < lx->text.len && is_plain(q, lx->text.ptr[lx->at]))
-            lx->at++;
+        size_t start = lx->at, end = start;
+        while (end < lx->text.len && is_plain(q, lx->text.ptr[end]))
+            end++;
+        lx->at = end;
         Str plain = str_slice(lx->text, start, lx->at);
         Str rest = lex_rest(lx);
         char c = str_at(rest, 0);

@@ -1,29 +1,24 @@
 #include "scanner/source/syntax/lexer.h"
 
+#include <pthread.h>
+
 #include "scanner/base/limits.h"
+#include "scanner/model/hole.h"
 
 enum { PARTNER_SEARCH = 4 };
 
-void lex_emit(Lexer *lx, TokenKind kind, Str text, size_t start)
-{
-    VEC_PUSH(lx->scratch, &lx->tokens,
-             (Token){
-                 .text = text,
-                 .start = (uint32_t)start,
-                 .end = (uint32_t)(lx->at < lx->text.len ? lx->at : lx->text.len),
-                 .kind = (uint8_t)kind,
-                 .starts_line = lx->new_line,
-                 .after_space = lx->space || lx->new_line,
-                 .section = lx->section,
-             });
-    lx->new_line = lx->space = false;
-}
+uint8_t byte_kinds[UINT8_MAX + 1];
 
-void lex_take(Lexer *lx, TokenKind kind, size_t length)
+/* A text that another runs may hold holes (hole.h), and they pass for names. */
+static void sort_bytes(void)
 {
-    size_t start = lx->at;
-    lx->at += length;
-    lex_emit(lx, kind, str_slice(lx->text, start, lx->at), start);
+    for (unsigned byte = 1; byte <= UINT8_MAX; byte++) {
+        char c = (char)byte;
+        bool in_name =
+            is_word(c) || c == '$' || byte > INT8_MAX || (c >= HOLE_OPEN && c <= HOLE_BYTES);
+        bool is_only_text = (in_name && c != '$') || c == ' ' || c == '.';
+        byte_kinds[byte] = (uint8_t)((in_name ? BYTE_NAME : 0) | (is_only_text ? BYTE_PLAIN : 0));
+    }
 }
 
 /* Whether the last token closes the short header of an if or a loop. */
@@ -63,7 +58,19 @@ bool lex_expects_operand(const Lexer *lx)
     return lexes(lx, RB) && lx->space && !is_space(lex_peek(lx, 1)) && lex_peek(lx, 1) != '=';
 }
 
-static void skip_space(Lexer *lx)
+/* A comment, or a backslash that joins two lines. */
+static bool skip_other_space(Lexer *lx, char c)
+{
+    if (c != '\\')
+        return (c == '#' || c == '/' || c == '@' || (lexes(lx, RB) && (c == '=' || c == '_'))) &&
+               lex_comment(lx);
+    size_t length = 1 + (lex_peek(lx, 1) == '\r');
+    bool joins = lex_peek(lx, length) == '\n';
+    lx->at += joins ? length + 1 : 0;
+    return joins;
+}
+
+static inline void skip_space(Lexer *lx)
 {
     for (; lx->at < lx->text.len; lx->space = true) {
         char c = lx->text.ptr[lx->at];
@@ -71,23 +78,25 @@ static void skip_space(Lexer *lx)
             lx->new_line = true;
             lx->at = lx->after_heredocs > lx->at ? lx->after_heredocs : lx->at + 1;
         } else if (is_space(c)) {
-            lx->at++;
-        } else if (c == '\\' && (lex_peek(lx, 1) == '\n' || lex_peek(lx, 1) == '\r')) {
-            lx->at += lex_peek(lx, 1) == '\r' && lex_peek(lx, 2) == '\n' ? 3 : 2;
-        } else if ((c != '#' && c != '/' && c != '=' && c != '_' && c != '@') || !lex_comment(lx)) {
+            size_t at = lx->at + 1;
+            while (at < lx->text.len && lx->text.ptr[at] == c)
+                at++;
+            lx->at = at;
+        } else if (!skip_other_space(lx, c)) {
             return;
         }
     }
 }
 
-static size_t name_length(const Lexer *lx, size_t from)
+static inline size_t name_length(const Lexer *lx, size_t from)
 {
-    size_t length = from;
-    while (is_name_byte(lex_peek(lx, length)))
-        length++;
-    char last = lex_peek(lx, length);
-    bool marked = lexes(lx, RB) && (last == '?' || last == '!') && lex_peek(lx, length + 1) != '=';
-    return length + marked;
+    Str text = lx->text;
+    size_t end = lx->at + from;
+    while (end < text.len && is_name_byte(text.ptr[end]))
+        end++;
+    if (lexes(lx, RB) && (str_at(text, end) == '?' || str_at(text, end) == '!'))
+        end += str_at(text, end + 1) != '=';
+    return end - lx->at;
 }
 
 static size_t number_length(const Lexer *lx)
@@ -172,31 +181,36 @@ static bool lex_regex_or_markup(Lexer *lx, char c)
     return c == '<' && lx->jsx && lex_expects_operand(lx) && lex_markup(lx);
 }
 
-/* No string's opening has three letters, so most names are known by those. */
-static bool starts_plain_name(const Lexer *lx)
+/* A name's first letters may open a string, as in r"..." or r#type. */
+static void lex_name_or_literal(Lexer *lx, char c)
 {
-    return is_word(lex_peek(lx, 0)) && is_word(lex_peek(lx, 1)) && is_word(lex_peek(lx, 2));
+    size_t length = is_name_byte(c) ? name_length(lx, 0) : 0;
+    char next = lex_peek(lx, length);
+    bool is_plain_name = length && c != '$' && !is_quote(next) && next != '#' && !lexes(lx, PHP);
+    if (!is_plain_name && ((lexes(lx, PHP) && lex_php_token(lx)) || lex_string(lx) ||
+                           lex_marked_name(lx) || lex_regex_or_markup(lx, c)))
+        return;
+    if (length)
+        lex_take(lx, TOKEN_NAME, length);
+    else
+        lex_take(lx, c > ' ' ? TOKEN_PUNCT : TOKEN_JUNK, punct_length(lx));
 }
 
-static void lex_token(Lexer *lx)
+static inline void lex_token(Lexer *lx)
 {
-    char c = lex_peek(lx, 0);
+    char c = lx->text.ptr[lx->at];
     if (c == '(' || c == '[' || c == '{')
         lex_take(lx, TOKEN_OPEN, 1);
     else if (c == ')' || c == ']' || c == '}')
         lex_take(lx, TOKEN_CLOSE, 1);
     else if (c == ',' || c == ';')
         lex_take(lx, TOKEN_PUNCT, 1);
+    else if (c == '.' || c == '=')
+        lex_take(lx, TOKEN_PUNCT, punct_length(lx));
     else if (is_digit(c))
         lex_take(lx, TOKEN_NUMBER, number_length(lx));
-    else if ((lexes(lx, PHP) && lex_php_token(lx)) ||
-             (!starts_plain_name(lx) &&
-              (lex_string(lx) || lex_marked_name(lx) || lex_regex_or_markup(lx, c))))
-        return;
-    else if (is_name_byte(c))
-        lex_take(lx, TOKEN_NAME, name_length(lx, 0));
     else
-        lex_take(lx, c > ' ' ? TOKEN_PUNCT : TOKEN_JUNK, punct_length(lx));
+        lex_name_or_literal(lx, c);
 }
 
 /* In Python's {value!r:>10} and C#'s {value,10:F}, what follows the value is not code. */
@@ -259,27 +273,47 @@ static bool closes(const Token *open, const Token *close)
     return close->text.ptr[0] == (bracket == '(' ? ')' : bracket == '"' ? '"' : bracket + 2);
 }
 
+/* Those of the brackets from `first` on that are still open have no partner. */
+static void abandon(Tokens *tokens, const uint32_t *open, size_t first, size_t count)
+{
+    for (size_t i = first; i < count; i++)
+        tokens->items[open[i]].kind = TOKEN_JUNK;
+}
+
+/* Counts only the brackets that have partners. */
+static bool nests_too_deep(const Tokens *tokens)
+{
+    size_t depth = 0;
+    for (size_t i = 0; i < tokens->len && depth <= LIMIT_NESTING; i++)
+        depth += (size_t)(tokens->items[i].partner > 0) - (tokens->items[i].kind == TOKEN_CLOSE);
+    return depth > LIMIT_NESTING;
+}
+
 /* A closing bracket takes the nearest opening one of its kind; any in between are junk. */
 static void pair_brackets(Arena *arena, Tokens *tokens)
 {
-    VEC(uint32_t) open = {0};
-    for (uint32_t i = 0; i < tokens->len; i++) {
-        Token *token = &tokens->items[i];
-        if (token->kind == TOKEN_OPEN || token->kind == TOKEN_TEMPLATE)
-            VEC_PUSH(arena, &open, i);
-        if (token->kind != TOKEN_CLOSE)
-            continue;
-        token->kind = TOKEN_JUNK;
-        for (size_t back = 1; back <= open.len && back <= PARTNER_SEARCH; back++) {
-            Token *candidate = &tokens->items[open.items[open.len - back]];
-            if (closes(candidate, token)) {
-                candidate->partner = i;
-                token->kind = TOKEN_CLOSE;
-                open.len -= back;
-                break;
+    uint32_t *open = (uint32_t *)(void *)arena_bytes(arena, tokens->len * sizeof *open);
+    size_t count = 0, most = 0;
+    for (Token *token = tokens->items, *end = token + tokens->len; token < end; token++) {
+        if (token->kind == TOKEN_OPEN || token->kind == TOKEN_TEMPLATE) {
+            open[count++] = (uint32_t)(token - tokens->items);
+            most = count > most ? count : most;
+        } else if (token->kind == TOKEN_CLOSE) {
+            size_t back = 1;
+            while (back <= count && back <= PARTNER_SEARCH &&
+                   !closes(&tokens->items[open[count - back]], token))
+                back++;
+            if (back > count || back > PARTNER_SEARCH) {
+                token->kind = TOKEN_JUNK;
+                continue;
             }
+            abandon(tokens, open, count - back + 1, count);
+            count -= back;
+            tokens->items[open[count]].partner = (uint32_t)(token - tokens->items);
         }
     }
+    abandon(tokens, open, 0, count);
+    tokens->too_deep |= most > LIMIT_NESTING && nests_too_deep(tokens);
 }
 
 static bool ends_statement(const Token *token)
@@ -288,14 +322,12 @@ static bool ends_statement(const Token *token)
            token->kind == TOKEN_JUNK;
 }
 
-/* Brackets without a partner become junk, and the line ends that mean nothing are forgotten. */
-static void settle_groups(Tokens *tokens, const Dialect *dialect)
+/* Forgets the line ends that mean nothing: in Python's brackets, and before a semicolon is due. */
+static void join_lines(Tokens *tokens, const Dialect *dialect)
 {
     size_t joined_until = 0;
     for (size_t i = 0; i + 1 < tokens->len; i++) {
         Token *token = &tokens->items[i];
-        if ((token->kind == TOKEN_OPEN || token->kind == TOKEN_TEMPLATE) && !token->partner)
-            token->kind = TOKEN_JUNK;
         if (i && (i <= joined_until ||
                   (dialect->needs_semicolons && token->starts_line && !ends_statement(token - 1))))
             token->starts_line = false;
@@ -306,6 +338,8 @@ static void settle_groups(Tokens *tokens, const Dialect *dialect)
 
 Tokens tokenize(Arena *arena, Arena *scratch, const Source *source)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, sort_bytes);
     Lexer lx = {
         .arena = arena,
         .scratch = scratch,
@@ -329,6 +363,7 @@ Tokens tokenize(Arena *arena, Arena *scratch, const Source *source)
     lx.new_line = true;
     lex_emit(&lx, TOKEN_END, S(""), lx.at);
     pair_brackets(scratch, &lx.tokens);
-    settle_groups(&lx.tokens, lx.dialect);
+    if (lx.dialect->blocks == BLOCKS_INDENT || lx.dialect->needs_semicolons)
+        join_lines(&lx.tokens, lx.dialect);
     return lx.tokens;
 }

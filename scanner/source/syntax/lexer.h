@@ -3,7 +3,6 @@
 #define TAMA_SOURCE_SYNTAX_LEXER_H
 
 #include "scanner/base/map.h"
-#include "scanner/model/hole.h"
 #include "scanner/source/syntax/token.h"
 
 /* Searches for a closing delimiter that may fail before they are given up, to keep lexing linear.
@@ -47,6 +46,10 @@ typedef struct {
     bool runs; /* it is a command, in backticks */
 } Quoting;
 
+/* What each byte may be part of. */
+enum { BYTE_NAME = 1, BYTE_PLAIN = 2 /* it is only text in any string */ };
+extern uint8_t byte_kinds[UINT8_MAX + 1];
+
 static inline bool lexes(const Lexer *lx, unsigned dialects)
 {
     return (lx->dialect->bit & dialects) != 0;
@@ -67,15 +70,38 @@ static inline bool is_quote(char c)
     return c == '"' || c == '\'';
 }
 
-/* A text that another runs may hold holes (hole.h), and they pass for names. */
 static inline bool is_name_byte(char c)
 {
-    return is_word(c) || c == '$' || (c & 0x80) || (c >= HOLE_OPEN && c <= HOLE_BYTES);
+    return byte_kinds[(uint8_t)c] & BYTE_NAME;
+}
+
+/* A token that starts at `start` and ends at the lexer's position. */
+static inline void lex_emit(Lexer *lx, TokenKind kind, Str text, size_t start)
+{
+    Tokens *tokens = &lx->tokens;
+    if (tokens->len == tokens->cap)
+        tokens->items =
+            arena_grow(lx->scratch, tokens->items, tokens->len, &tokens->cap, sizeof(Token));
+    tokens->items[tokens->len++] = (Token){
+        .text = text,
+        .start = (uint32_t)start,
+        .end = (uint32_t)(lx->at < lx->text.len ? lx->at : lx->text.len),
+        .kind = (uint8_t)kind,
+        .starts_line = lx->new_line,
+        .after_space = lx->space | lx->new_line,
+        .section = lx->section,
+    };
+    lx->new_line = lx->space = false;
+}
+
+static inline void lex_take(Lexer *lx, TokenKind kind, size_t length)
+{
+    size_t start = lx->at;
+    lx->at += length;
+    lex_emit(lx, kind, str_slice(lx->text, start, lx->at), start);
 }
 
 /* lexer.c */
-void lex_emit(Lexer *lx, TokenKind kind, Str text, size_t start); /* it ends where the lexer is */
-void lex_take(Lexer *lx, TokenKind kind, size_t length);
 bool lex_expects_operand(const Lexer *lx); /* and not an operator */
 bool lex_descend(Lexer *lx); /* counts towards LIMIT_NESTING; pair a true with lx->depth-- */
 /* The code embedded in a string or in markup, up to its `close`, as a group in parentheses. */

@@ -62,7 +62,8 @@ static const Operator *operator_here(const Parser *p)
     const Token *token = p->token;
     bool is_word_operator = token->kind == TOKEN_NAME;
     if (at_limit(p) || (!is_word_operator && token->kind != TOKEN_PUNCT) || AT(p, ",") ||
-        AT(p, ";") || shift_assignment(p) || (p->in_pattern && AT(p, "in")))
+        AT(p, ";") || AT(p, "=") || AT(p, ":") || shift_assignment(p) ||
+        (p->in_pattern && AT(p, "in")))
         return NULL;
     bool stands_apart = token[1].after_space || (AT(p, ">") && token[2].after_space);
     if (token->starts_line && !(p->dialect->leading_operators && stands_apart))
@@ -100,9 +101,12 @@ static bool accept_conversion(Parser *p)
 
 static bool at_prefix_word(const Parser *p)
 {
-    if (!at_name(p) || !str_in(p->token->text, p->dialect->prefixes))
-        return false;
     const Token *next = peek(p);
+    bool may_be_prefix = at_name(p) && (next->after_space || next->kind == TOKEN_OPEN ||
+                                        IS(next, "?") || IS(next, "!") || IS(next, "<") ||
+                                        IS(next, "|") || next->kind == TOKEN_STRING);
+    if (!may_be_prefix || !str_in(p->token->text, p->dialect->prefixes))
+        return false;
     if (next->kind == TOKEN_PUNCT) /* it may be a variable's name */
         return IS(next, "<") || (speaks(p, RS | SW | GO) && !IS(next, ".") && !IS(next, ","));
     return !next->starts_line && next->kind != TOKEN_CLOSE && !IS(next, "as") && !IS(next, "is");

@@ -1,6 +1,8 @@
 /* The keywords that start a construct. */
 #include "scanner/source/syntax/parser.h"
 
+#include <pthread.h>
+
 typedef struct {
     Str word;
     unsigned statement_in; /* the dialects where it starts a statement */
@@ -128,17 +130,45 @@ static const Keyword keywords[] = {
     {WORD("exit"), PS, 0, parse_jump, false},
 };
 
+/* Every name is asked whether it is a keyword, so the rows are chained by a hash of their words.
+ * A link is a row's index plus one. */
+enum { BUCKETS = 1024, SPREAD = 37 };
+static uint8_t first_link[BUCKETS], next_link[COUNT_OF(keywords)];
+
+static size_t bucket_of(Str word)
+{
+    return (((uint8_t)word.ptr[0] * (size_t)SPREAD + (uint8_t)word.ptr[word.len - 1]) * SPREAD +
+            word.len) %
+           BUCKETS;
+}
+
+static void chain_keywords(void)
+{
+    _Static_assert(COUNT_OF(keywords) < UINT8_MAX, "a link is a byte");
+    for (size_t link = COUNT_OF(keywords); link; link--) {
+        uint8_t *first = &first_link[bucket_of(keywords[link - 1].word)];
+        next_link[link - 1] = *first;
+        *first = (uint8_t)link;
+    }
+}
+
+void prepare_keywords(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, chain_keywords);
+}
+
 Node *parse_keyword(Parser *p, bool as_operand)
 {
     Str word = p->token->text;
-    if (!at_name(p) || !is_lower(word.ptr[0]))
+    if (!at_name(p) || word.len == 0)
         return NULL;
-    const Token *next = peek(p);
-    for (const Keyword *keyword = keywords; keyword < keywords + COUNT_OF(keywords); keyword++) {
-        if (keyword->word.ptr[0] != word.ptr[0] || keyword->word.len != word.len ||
-            !speaks(p, as_operand ? keyword->operand_in : keyword->statement_in) ||
+    for (size_t link = first_link[bucket_of(word)]; link; link = next_link[link - 1]) {
+        const Keyword *keyword = &keywords[link - 1];
+        if (!speaks(p, as_operand ? keyword->operand_in : keyword->statement_in) ||
             !str_eq(keyword->word, word))
             continue;
+        const Token *next = peek(p);
         bool named = !next->starts_line && next->after_space && next->kind != TOKEN_PUNCT;
         bool is_import_call =
             keyword->parse == parse_import && speaks(p, JS) && (IS(next, "(") || IS(next, "."));

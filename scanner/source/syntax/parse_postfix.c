@@ -186,7 +186,7 @@ static Node *parse_mark_after(Parser *p, Node *node)
 static Node *parse_suffix(Parser *p, Node *node)
 {
     const Token *token = p->token;
-    if (at_limit(p) || AT(p, ",") || AT(p, ";"))
+    if (at_limit(p) || AT(p, ",") || AT(p, ";") || AT(p, "=") || AT(p, ":"))
         return NULL;
     if (token->kind == TOKEN_PUNCT && at_any(p, p->dialect->member_marks) &&
         !(AT(p, "::") && token->after_space))

@@ -213,14 +213,6 @@ Node *parse_enclosed(Parser *p, Production *production)
     return node;
 }
 
-static bool nests_too_deep(const Tokens *tokens)
-{
-    size_t depth = 0;
-    for (size_t i = 0; i < tokens->len && depth <= LIMIT_NESTING; i++)
-        depth += (size_t)(tokens->items[i].partner > 0) - (tokens->items[i].kind == TOKEN_CLOSE);
-    return tokens->too_deep || depth > LIMIT_NESTING;
-}
-
 const Tree *tree_parse(Arena *arena, Arena *scratch, const Source *source)
 {
     Tokens tokens = tokenize(arena, scratch, source);
@@ -231,10 +223,11 @@ const Tree *tree_parse(Arena *arena, Arena *scratch, const Source *source)
         .tokens = tokens.items,
         .token = tokens.items,
         .limit = tokens.items + tokens.len - 1,
-        .too_deep = nests_too_deep(&tokens),
+        .too_deep = tokens.too_deep,
     };
     if (speaks(&p, PS))
         note_powershell_names(&p, scratch);
+    prepare_keywords();
     Tree *tree = NEW(arena, Tree);
     NodeChain statements = {0};
     chain_add(&statements, parse_members(&p, parse_statement));

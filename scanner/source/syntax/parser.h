@@ -154,9 +154,12 @@ Node *parse_type(Parser *p); /* NULL unless it names a type that could be the pr
 const Token *after_type_arguments(const Parser *p); /* NULL unless <...> stands here */
 void skip_type_arguments(Parser *p);
 
+/* parse_keyword.c */
+void prepare_keywords(void);
+Node *parse_keyword(Parser *p, bool as_operand); /* NULL unless a keyword starts a construct */
+
 /* parse_statement.c */
 Node *parse_statement(Parser *p);
-Node *parse_keyword(Parser *p, bool as_operand);      /* NULL unless a keyword starts a construct */
 Node *parse_statements(Parser *p, const char *until); /* a BLOCK */
 Node *parse_body(Parser *p);
 Node *parse_braced(Parser *p);
