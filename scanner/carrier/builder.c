@@ -1,6 +1,7 @@
 #include "scanner/carrier/builder.h"
 
 #include "scanner/base/limits.h"
+#include "scanner/model/relevance.h"
 
 enum { BYTES_PER_STEP = 4 };
 
@@ -28,10 +29,7 @@ void builder_add_text(Builder *builder, Str text)
 
 void builder_add(Builder *builder, const Value *value)
 {
-    const Value *chosen = value_unknown();
-    VALUE_EACH (item, value)
-        if (item->kind == VALUE_TEXT && !chosen->trace)
-            chosen = item;
+    const Value *chosen = relevance_foremost(builder->machine, value);
     builder_add_text(builder, chosen->text);
     builder->trace = trace_join(builder->machine->arena, builder->trace, chosen->trace);
 }

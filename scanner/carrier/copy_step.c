@@ -3,7 +3,8 @@
 #include "scanner/carrier/transfer.h"
 
 #define COPY_MODULES                                                                               \
-    "copy fetch synchronize ansible.builtin.copy ansible.builtin.fetch ansible.posix.synchronize"
+    "copy fetch synchronize ansible.builtin.copy ansible.builtin.fetch ansible.posix.synchronize " \
+    "unarchive ansible.builtin.unarchive"
 #define UPLOAD_STEPS                                                                               \
     "artifacts cache store_artifacts save_cache persist_to_workspace archive "                     \
     "community.general.archive"
@@ -89,6 +90,7 @@ static void copy_file(const Scene *scene, Str verb, const Yaml *options)
         return;
     transfer.target = setting_path(&scene->setting, target, transfer.place);
     transfer.into_folder = str_ends(target->text, S("/"));
+    transfer.taken_from = str_ends(verb, S("unarchive")) ? FROM_ARCHIVE : FROM_FOLDER;
     transfer.excluded = exclusions_of(scene, options);
     transfer_copy(scene->setting.machine, &transfer,
                   setting_path(&scene->setting, source, transfer.place));

@@ -215,6 +215,28 @@ static ValueList operands_of(const Build *build, const Instruction *instruction)
     return operands;
 }
 
+/* A .claude that has settings committed in it is the project's own, and not a user's. */
+static bool is_projects_own(Machine *machine, const Source *dockerfile, Str folder)
+{
+    for (Str names = S("settings.json config.toml"), name; next_word(&names, &name);)
+        if (machine->find_file(machine, dockerfile, path_join(machine->arena, folder, name)))
+            return true;
+    return false;
+}
+
+static TakenFrom kind_of_source(Machine *machine, const Instruction *copy, const Value *source)
+{
+    Str path = source->text;
+    if (str_eq_nocase(copy->keyword, S("ADD")) && str_in(path_extension(path), "tar tgz gz bz2 xz"))
+        return FROM_ARCHIVE;
+    for (size_t i = 0; i < copy->flags.len; i++)
+        if (str_starts(copy->flags.items[i], S("from=")))
+            return FROM_FOLDER;
+    bool may_be_users = source->trace && !path_extension(path).len &&
+                        !is_projects_own(machine, copy->place.source, path);
+    return may_be_users ? FROM_BUILD_CONTEXT : FROM_FOLDER;
+}
+
 static void on_copy(Build *build, const Instruction *instruction)
 {
     Machine *machine = build->machine;
@@ -237,10 +259,13 @@ static void on_copy(Build *build, const Instruction *instruction)
     }
     for (size_t i = 0; i < instruction->documents.len; i++)
         write_document(build, &transfer, instruction->documents.items[i]);
-    for (size_t i = 0; i < operands.len; i++)
-        if (!str_starts(operands.items[i]->text, S("<<")))
-            transfer_copy(machine, &transfer,
-                          builder_spelled(machine, operands.items[i], instruction->place));
+    for (size_t i = 0; i < operands.len; i++) {
+        if (str_starts(operands.items[i]->text, S("<<")))
+            continue;
+        const Value *source = builder_spelled(machine, operands.items[i], instruction->place);
+        transfer.taken_from = kind_of_source(machine, instruction, source);
+        transfer_copy(machine, &transfer, source);
+    }
 }
 
 static void on_entrypoint(Build *build, const Instruction *instruction)

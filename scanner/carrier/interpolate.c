@@ -1,5 +1,7 @@
 #include "scanner/carrier/interpolate.h"
 
+#include "scanner/base/limits.h"
+
 static const Value *dollars(const Setting *setting, Str text, Place place, unsigned depth);
 
 static Str take_name(Str *rest)
@@ -108,7 +110,6 @@ static const Value *expression(const Setting *setting, Str text, Place place)
 /* Takes a template's expression from the front of *rest, if one is there; or else gives NULL. */
 static const Value *take_expression(const Setting *setting, Str *rest, Place place)
 {
-    enum { LONGEST_EXPRESSION = 256 };
     Str text = *rest;
     if (str_strip_prefix(&text, S("$("))) {
         const Value *defined = setting_lookup(setting, take_name(&text));
@@ -119,7 +120,7 @@ static const Value *take_expression(const Setting *setting, Str *rest, Place pla
     }
     if (!str_strip_prefix(&text, S("${{")) && !str_strip_prefix(&text, S("{{")))
         return NULL;
-    size_t end = str_find(str_slice(text, 0, LONGEST_EXPRESSION), S("}}"));
+    size_t end = str_find(str_slice(text, 0, LIMIT_TEMPLATE_EXPRESSION), S("}}"));
     if (end == NOT_FOUND)
         return NULL;
     *rest = str_skip(text, end + 2);

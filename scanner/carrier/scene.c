@@ -158,9 +158,8 @@ static void define_inputs(Scene *scene, const Yaml *mapping)
 static void repeat_over(const Scene *scene, Str name, const Yaml *list, SceneList *scenes)
 {
     Machine *machine = scene->setting.machine;
-    for (size_t i = 0; yaml_is(list, YAML_SEQUENCE) && i < list->items.len &&
-                       scenes->len < LIMIT_ALTERNATIVES && machine_spend(machine, 1);
-         i++) {
+    for (size_t i = 0;
+         yaml_is(list, YAML_SEQUENCE) && i < list->items.len && machine_spend(machine, 1); i++) {
         const Yaml *item = list->items.items[i];
         Scene pass = *scene;
         bool tells = define_telling(&pass, name, item);

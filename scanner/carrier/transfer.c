@@ -1,6 +1,7 @@
 #include "scanner/carrier/transfer.h"
 
 #include "scanner/base/glob.h"
+#include "scanner/base/limits.h"
 #include "scanner/base/path.h"
 #include "scanner/model/world.h"
 
@@ -23,9 +24,8 @@ static bool excludes(Str pattern, Str path)
 static bool keeps(const Filter *filter, Str root, Str path)
 {
     (void)root;
-    enum { LONGEST_PATH = 512 };
     const StrList *patterns = &((const Exclusions *)filter)->patterns;
-    for (size_t i = 0; i < patterns->len && path.len <= LONGEST_PATH; i++)
+    for (size_t i = 0; i < patterns->len && path.len <= LIMIT_SHELL_EDITED; i++)
         if (excludes(patterns->items[i], path))
             return false;
     return true;
@@ -38,7 +38,7 @@ static void copy_one(Machine *machine, const Transfer *transfer, const Value *so
         !keeps(&exclusions.filter, source->text, source->text))
         return;
     /* Nothing here sees the disk, so a name with an extension is taken for a file. */
-    bool is_file = path_extension(source->text).len > 0;
+    bool is_file = path_extension(source->text).len > 0 && transfer->taken_from != FROM_ARCHIVE;
     const Value *target = transfer->target;
     if (target && is_file && transfer->into_folder)
         target = value_join_path(machine, target,
@@ -50,6 +50,7 @@ static void copy_one(Machine *machine, const Transfer *transfer, const Value *so
         .source = source,
         .target = target,
         .recursive = !is_file,
+        .taken_from = transfer->taken_from,
         .filter = transfer->excluded.len ? &exclusions.filter : NULL,
     };
     machine_emit(machine, &effect);

@@ -9,7 +9,8 @@ typedef struct {
     Str verb;
     const Value *target; /* from setting_path(); NULL for an upload */
     bool into_folder;    /* a file keeps its name, below `target` */
-    StrList excluded;    /* patterns for what a folder's copy leaves out */
+    TakenFrom taken_from;
+    StrList excluded; /* patterns for what a folder's copy leaves out */
 } Transfer;
 
 /* Copies a file, what a folder holds, or all that a pattern matches. */

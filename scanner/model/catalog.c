@@ -244,7 +244,7 @@ static bool add_evidence(Arena *arena, Catalog *catalog, const Json *evidence, E
         [WORDS_CONTENT] = "content_words", [WORDS_CONTAINER] = "container_words",
         [WORDS_REMOTE] = "remote_words",   [WORDS_SECRET] = "secret_words",
         [WORDS_ARCHIVE] = "archive_words", [WORDS_BACKUP] = "backup_words",
-        [WORDS_ACCOUNT] = "account_words",
+        [WORDS_ACCOUNT] = "account_words", [WORDS_MOUNT] = "mount_words",
     };
     if (evidence && json_type(evidence) != JSON_OBJECT)
         return fail(error, "\"evidence\" must be an object");

@@ -35,6 +35,7 @@ typedef VEC(const Store *) StoreList;
 typedef enum {
     WORDS_HOME,    /* with a harness's name: this folder is that harness's own */
     WORDS_SAVED,   /* this folder keeps sign-ins */
+    WORDS_MOUNT,   /* this folder comes from outside a container */
     WORDS_OTHER,   /* this folder is some other program's */
     WORDS_SCRATCH, /* this folder is thrown away */
     WORDS_STORE,   /* this field holds the same store wherever it is used */

@@ -19,21 +19,20 @@ struct CommandTable {
 };
 
 static const char *const actions[ACTION_COUNT] = {
-    "ignore", "copy", "move",      "link",     "archive",  "send", "compress",
-    "filter", "cut",  "tr",        "grep",     "sed",      "awk",  "jq",
-    "tee",    "wrap", "interpret", "database", "keychain", "find", "xargs",
+    "ignore",   "copy", "move",  "link", "archive", "send",    "compress", "filter",    "cut",
+    "tr",       "grep", "sed",   "awk",  "jq",      "tee",     "wrap",     "interpret", "database",
+    "keychain", "find", "xargs", "list", "stage",   "session", "template",
 };
 
-static const char *const traits[] = {"recursive", "hosts",   "remote", "joined", "exact",
-                                     "listed",    "options", "tar",    "whole",  "last",
-                                     "pair",      "lines",   "counts"};
+static const char *const traits[] = {"recursive", "hosts", "remote",  "joined", "exact", "listed",
+                                     "options",   "tar",   "whole",   "last",   "pair",  "lines",
+                                     "counts",    "saved", "follows", "unpacks"};
 
 static const char *const roles[ROLE_COUNT] = {
-    "",         "recursive", "flat",   "link",         "nothing", "create",  "extract",
-    "keep",     "print",     "append", "inline",       "values",  "into",    "input",
-    "output",   "in_place",  "data",   "limit",        "list",    "exclude", "excludes",
-    "include",  "only",      "rule",   "exclude_from", "folder",  "script",  "program",
-    "variable", "mount",
+    "",         "recursive",    "flat",   "link",   "nothing", "create",   "extract", "keep",
+    "print",    "append",       "follow", "inline", "values",  "into",     "input",   "output",
+    "in_place", "data",         "limit",  "list",   "exclude", "excludes", "include", "only",
+    "rule",     "exclude_from", "folder", "script", "program", "variable", "mount",
 };
 
 /* `count` if the name is not among them. */

@@ -39,6 +39,10 @@ typedef enum {
     ACTION_KEYCHAIN,  /* prints the keychain item that its data names */
     ACTION_FIND,
     ACTION_XARGS,
+    ACTION_LIST,     /* [PATTERN] FOLDER...: prints the names below them, as fd does */
+    ACTION_STAGE,    /* puts its operands into a commit, less what .gitignore leaves out */
+    ACTION_SESSION,  /* runs the put and get commands of its input, as sftp does */
+    ACTION_TEMPLATE, /* prints its input with exported variables put in */
     ACTION_COUNT,
 } Action;
 
@@ -56,6 +60,9 @@ typedef enum {
     TRAIT_PAIR = 1 << 10,     /* a filter whose second operand is its output */
     TRAIT_LINES = 1 << 11,    /* a filter that only picks or orders lines */
     TRAIT_COUNTS = 1 << 12,   /* it prints a number or a date, which is never a path */
+    TRAIT_SAVED = 1 << 13,    /* what it prints is a record that was saved with it */
+    TRAIT_FOLLOWS = 1 << 14,  /* it takes what links lead to, unless told not to */
+    TRAIT_UNPACKS = 1 << 15,  /* it only extracts, and its first operand is the archive */
 } Trait;
 
 typedef enum {
@@ -69,6 +76,7 @@ typedef enum {
     ROLE_KEEP,      /* keeps the original; where an entry has none of these, it always does */
     ROLE_PRINT,     /* prints its result */
     ROLE_APPEND,
+    ROLE_FOLLOW, /* takes what links lead to; with TRAIT_FOLLOWS, does not */
     ROLE_INLINE, /* the first operand is the program itself */
 
     /* These take a value. */

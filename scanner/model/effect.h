@@ -28,6 +28,13 @@ typedef enum {
     TIE_BUILD_MOUNT,     /* for one step of an image's build */
 } Tie;
 
+/* What a recursive copy's source is, where that says whether it holds a sign-in. */
+typedef enum {
+    FROM_FOLDER,
+    FROM_ARCHIVE,       /* it is unpacked into the target */
+    FROM_BUILD_CONTEXT, /* an image's, and not a folder that the project is known to have */
+} TakenFrom;
+
 /* Which files below a folder a recursive copy takes. */
 typedef struct Filter Filter;
 struct Filter {
@@ -47,6 +54,7 @@ typedef struct {
 
     bool recursive;       /* COPY: folders are copied with what they hold */
     const Filter *filter; /* COPY: NULL keeps everything; valid only while the effect is emitted */
+    TakenFrom taken_from; /* COPY */
     Tie tie;              /* LINK: how the two names are tied */
     bool append;          /* WRITE */
     bool redirection;     /* WRITE: the shell itself opens the file, as for > and >> */

@@ -16,8 +16,8 @@ static bool names_a_copy(const Catalog *catalog, Str word)
         commands_find(catalog->commands, (StrList){.items = &word, .len = 1}, &used);
     Action action = command ? command->action : ACTION_IGNORE;
     return action == ACTION_COPY || action == ACTION_ARCHIVE || action == ACTION_SEND ||
-           action == ACTION_TEE || action == ACTION_DATABASE || str_in(word, "secret security") ||
-           str_eq_nocase(word, S("attach"));
+           action == ACTION_TEE || action == ACTION_SESSION || action == ACTION_DATABASE ||
+           str_in(word, "secret security") || str_eq_nocase(word, S("attach"));
 }
 
 static bool may_precede_command(Str word)
@@ -131,6 +131,24 @@ Relevance relevance_of(Machine *machine, const Value *value)
     Rating rating = {machine, RELEVANCE_NONE};
     relevance_search(machine, value, rate, &rating);
     return rating.highest;
+}
+
+const Value *relevance_foremost(Machine *machine, const Value *value)
+{
+    if (value && value->kind == VALUE_TEXT)
+        return value;
+    const Value *best = NULL;
+    Relevance highest = RELEVANCE_NONE;
+    VALUE_EACH (item, value) {
+        if (item->kind != VALUE_TEXT)
+            continue;
+        Relevance own = relevance_of_text(machine, item);
+        if (!best || own > highest || (own == highest && item->text.len > best->text.len)) {
+            best = item;
+            highest = own;
+        }
+    }
+    return best ? best : value_unknown();
 }
 
 /* ---- Telling one store from another */

@@ -15,6 +15,10 @@ typedef enum {
 /* The highest of any alternative, and of anything that it holds at any depth. NULL has none. */
 Relevance relevance_of(Machine *machine, const Value *value);
 
+/* The one text among the alternatives that matters most: the most relevant, and of those the
+ * longest. For where only one can be taken. An unknown if none is a text. */
+const Value *relevance_foremost(Machine *machine, const Value *value);
+
 /* Calls `visit` on each text with a trace that the value is or holds, until it returns false.
  * Lists and records may hold themselves. `visit` must not start another search. */
 typedef bool TextVisitor(const Value *text, void *context);

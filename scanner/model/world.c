@@ -147,7 +147,7 @@ bool world_leads_to_store(Machine *machine, Str text)
     return *(bool *)*slot;
 }
 
-static LocationList locate_aliased(Machine *machine, Str path)
+LocationList world_locate_aliased(Machine *machine, Str path)
 {
     Arena *arena = machine->arena;
     LocationList found = locate_once(machine, path);
@@ -180,7 +180,7 @@ static LocationList locate_above_home(Machine *machine, Str folder)
     Str down;
     if (!path_within(machine->host->home, folder, &down))
         return (LocationList){0};
-    LocationList found = locate_aliased(machine, machine->host->home);
+    LocationList found = world_locate_aliased(machine, machine->host->home);
     for (size_t i = 0; i < found.len; i++)
         found.items[i].rest = path_join(machine->arena, down, found.items[i].rest);
     return found;
@@ -188,12 +188,14 @@ static LocationList locate_above_home(Machine *machine, Str folder)
 
 static LocationList locate_on_host(Machine *machine, Str path)
 {
-    LocationList found = locate_aliased(machine, path);
+    LocationList found = world_locate_aliased(machine, path);
     if (found.len)
         return found;
     Str real = file_real_path(machine->arena, str_c(machine->arena, path));
-    found = real.len && !str_eq(real, path) ? locate_aliased(machine, real) : found;
-    return found.len ? found : locate_above_home(machine, path);
+    found = real.len && !str_eq(real, path) ? world_locate_aliased(machine, real) : found;
+    found = found.len ? found : locate_above_home(machine, path);
+    found = found.len ? found : world_locate_in_any_case(machine, path);
+    return found.len ? found : world_locate_by_detour(machine, real.len ? real : path);
 }
 
 /* A harness's own folder is taken to hold its store. Any other, such as ~/.config, holds only
@@ -224,7 +226,7 @@ LocationList world_locate(Machine *machine, Str path)
     path = world_through_links(machine, value_text(machine->arena, path, NULL))->text;
     if (machine->host && path_is_absolute(path) && !hole_in(path))
         return without_absent(machine, path, locate_on_host(machine, path));
-    LocationList found = locate_aliased(machine, path);
+    LocationList found = world_locate_aliased(machine, path);
     return found.len || machine->host ? found : locate_in_context(machine, path);
 }
 

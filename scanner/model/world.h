@@ -118,6 +118,10 @@ const Value *world_written(Machine *machine, const Value *path);
  * environment and stores' bytes; otherwise NULL. */
 const Value *world_known_content(Machine *machine, const Value *path);
 
+/* The links below a folder that lead to a store: the text's own, and for a live command those on
+ * disk. A copy that follows links takes what they lead to. */
+ValueList world_links_below(Machine *machine, const Value *folder);
+
 /* Forgets a link, as when a mount ends. */
 void world_unlink(Machine *machine, Str path);
 

@@ -181,6 +181,25 @@ static WorldFile *file_at(Machine *machine, Str path, bool keep_content)
     return file;
 }
 
+ValueList world_links_below(Machine *machine, const Value *folder)
+{
+    ValueList links = {0};
+    const Map *files = &machine->world->files;
+    VALUE_EACH (root, folder) {
+        for (size_t i = 0;
+             machine->world->has_links && i < files->entries.len && machine_spend(machine, 1);
+             i++) {
+            const WorldFile *file = files->entries.items[i].value;
+            Str below;
+            if (file->link && path_within(file->path, root->text, &below) && below.len)
+                VEC_PUSH(machine->arena, &links, value_text(machine->arena, file->path, NULL));
+        }
+        if (machine->host && !hole_in(root->text))
+            world_links_on_disk(machine, root->text, &links);
+    }
+    return links;
+}
+
 void world_unlink(Machine *machine, Str path)
 {
     const WorldFile *file = map_get(&machine->world->files, path);

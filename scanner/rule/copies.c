@@ -1,8 +1,10 @@
 #include "scanner/rule/copies.h"
 
+#include "scanner/base/glob.h"
 #include "scanner/base/path.h"
 #include "scanner/model/lineage.h"
 #include "scanner/model/world.h"
+#include "scanner/rule/restore.h"
 
 enum { RECENT_WRITES = 16 };
 
@@ -79,37 +81,48 @@ static Str base_name(Arena *arena, Str path)
     return path_base(path);
 }
 
-static bool is_called_saved(const Catalog *catalog, Str folder)
+/* The stores below `target` that get a sign-in from the folder `source`. With a `pattern`, only the
+ * names that it matches are taken from that folder. */
+static void restore_onto(Rule *rule, const Value *source, Str pattern, const Value *targets)
 {
-    return name_has_any_word(path_base(folder), catalog->evidence[WORDS_SAVED]) ||
-           (hole_in(path_base(folder)) &&
-            name_has_any_word(path_base(path_dir(folder)), catalog->evidence[WORDS_SAVED]));
-}
-
-/* Filling a harness's folder is mostly installing settings. It restores a sign-in when the source
- * is called a seed, a secret or a backup. */
-static void restore_onto(Rule *rule, const Value *source)
-{
-    VALUE_EACH (target, world_follow(rule->machine, rule->effect->target)) {
-        LocationList found = world_locate(rule->machine, target->text);
-        for (size_t i = 0; i < found.len && found.items[i].store == found.items[0].store; i++)
-            if (!found.items[i].weak && found.items[found.len - 1].store == found.items[0].store &&
-                is_kept(rule, source->text, found.items[i].rest))
-                sight(rule, found.items[i].store, target->text, target->trace)->is_target = true;
+    Machine *machine = rule->machine;
+    VALUE_EACH (target,
+                world_follow(machine, value_traced(machine->arena, targets, source->trace))) {
+        bool is_a_home = rule->effect->taken_from == FROM_ARCHIVE && !hole_in(target->text) &&
+                         evidence_is_user_home(target->text);
+        LocationList found =
+            world_locate(machine, (is_a_home ? machine_home(machine) : target)->text);
+        for (size_t i = 0; i < found.len; i++) {
+            Location at = found.items[i];
+            Str first = str_slice(at.rest, 0, str_find_byte(at.rest, '/'));
+            bool among_others = found.items[0].store != found.items[found.len - 1].store;
+            if (!at.weak && (!pattern.len || glob_match(pattern, first, GLOB_HIDE_DOTS)) &&
+                is_kept(rule, source->text, at.rest) &&
+                restore_brings_store(machine, rule->effect, source->text, at, among_others))
+                sight(rule, at.store, target->text, target->trace)->is_target = true;
+        }
     }
 }
 
 static void copy_onto_target(Rule *rule)
 {
-    Arena *arena = rule->machine->arena;
+    Machine *machine = rule->machine;
     const Effect *effect = rule->effect;
     copy_onto(rule, effect->target);
-    if (effect->source)
-        copy_onto(rule, value_join_path(rule->machine, effect->target,
-                                        value_map(arena, effect->source, base_name)));
-    VALUE_EACH (source, effect->recursive ? effect->source : NULL)
-        if (source->kind == VALUE_TEXT && is_called_saved(rule->machine->catalog, source->text))
-            restore_onto(rule, source);
+    VALUE_EACH (source, effect->source) {
+        const Value *name = value_map(machine->arena, source, base_name);
+        const Value *inside = value_join_path(machine, effect->target, name);
+        copy_onto(rule, inside);
+        if (source->kind != VALUE_TEXT)
+            continue;
+        if (glob_has_wildcard(name->text, 0)) {
+            restore_onto(rule, value_text(machine->arena, path_dir(source->text), source->trace),
+                         name->text, effect->target);
+        } else if (effect->recursive) {
+            restore_onto(rule, source, S(""), effect->target);
+            restore_onto(rule, source, S(""), inside);
+        }
+    }
 }
 
 static bool has_sighted(const Rule *rule)

@@ -1,7 +1,8 @@
 #include "scanner/shell/array.h"
 
-/* Past this length, an array that grows takes only the elements that name a store. */
-enum { LONG_ARRAY = 256, ELEMENTS_PER_STEP = 4 };
+#include "scanner/base/limits.h"
+
+enum { ELEMENTS_PER_STEP = 4 };
 
 const Value *array_absent(void)
 {
@@ -97,19 +98,47 @@ const Value *array_from(Shell *shell, const Value *array, size_t first)
     return value_list(shell->arena, rest);
 }
 
+/* The elements, with room for `count` more. They stay where they are if they are the whole of what
+ * shell->growing holds, so that appending again and again copies nothing. */
+static ValueList with_room(Shell *shell, ValueList elements, size_t count)
+{
+    Str key = {(const char *)&elements.items, sizeof elements.items};
+    const ValueList *memory = map_get(&shell->growing, key);
+    if (memory && memory->len == elements.len && memory->cap - memory->len >= count)
+        return *memory;
+    ValueList larger = {.cap = 2 * elements.len + count};
+    larger.items = NEW_ARRAY(shell->arena, const Value *, larger.cap);
+    for (; larger.len < elements.len; larger.len++)
+        larger.items[larger.len] = elements.items[larger.len];
+    machine_spend(shell->machine, elements.len / ELEMENTS_PER_STEP);
+    return larger;
+}
+
+static void note_growth(Shell *shell, ValueList elements)
+{
+    ValueList *memory = NEW(shell->arena, ValueList);
+    *memory = elements;
+    map_put(shell->arena, &shell->growing,
+            (Str){(const char *)&memory->items, sizeof memory->items}, memory);
+}
+
 const Value *array_append(Shell *shell, const Value *array, ValueList added)
 {
     ValueList elements = array_elements(shell, array);
+    bool is_long = elements.len >= LIMIT_SHELL_PLAIN_ELEMENTS;
     size_t before = elements.len;
     for (size_t i = 0; i < added.len; i++) {
-        const Value *element =
-            before < LONG_ARRAY || added.items[i]->trace ? added.items[i] : array_more();
-        if (element != array_more() || !elements.len || elements.items[elements.len - 1] != element)
-            VEC_PUSH(shell->arena, &elements, element);
+        const Value *element = !is_long || added.items[i]->trace ? added.items[i] : array_more();
+        if (element == array_more() && elements.len && elements.items[elements.len - 1] == element)
+            continue;
+        if (elements.len == before)
+            elements = with_room(shell, elements, added.len);
+        elements.items[elements.len++] = element;
     }
     if (elements.len == before && array && array->kind == VALUE_LIST)
         return array;
-    machine_spend(shell->machine, elements.len / ELEMENTS_PER_STEP);
+    if (elements.len > before)
+        note_growth(shell, elements);
     return value_list(shell->arena, elements);
 }
 
@@ -121,14 +150,16 @@ const Value *array_with(Shell *shell, ValueList elements, size_t index, const Va
     return value_list(shell->arena, changed);
 }
 
+static const Value *optional_form(Shell *shell, const Value *element)
+{
+    return element == array_more() ? element
+                                   : value_either(shell->machine, element, array_absent());
+}
+
 static void add_optional(Shell *shell, ValueList *joined, ValueList elements, size_t first)
 {
-    for (size_t i = first; i < elements.len; i++) {
-        const Value *element = elements.items[i];
-        if (element != array_more())
-            element = value_either(shell->machine, element, array_absent());
-        VEC_PUSH(shell->arena, joined, element);
-    }
+    for (size_t i = first; i < elements.len; i++)
+        VEC_PUSH(shell->arena, joined, optional_form(shell, elements.items[i]));
 }
 
 static bool is_optional_form(const Value *element, const Value *of)
@@ -140,6 +171,13 @@ const Value *array_either(Shell *shell, const Value *a, const Value *b)
 {
     ValueList left = array_elements(shell, a);
     ValueList right = array_elements(shell, b);
+    /* One was appended to the other where it lay, so its added elements only become optional. */
+    if (left.items && left.items == right.items && left.len != right.len) {
+        ValueList longer = left.len > right.len ? left : right;
+        for (size_t i = left.len + right.len - longer.len; i < longer.len; i++)
+            longer.items[i] = optional_form(shell, longer.items[i]);
+        return left.len > right.len ? a : b;
+    }
     ValueList joined = {0};
     if (!machine_spend(shell->machine, (left.len + right.len) / ELEMENTS_PER_STEP))
         return array_unknown(shell);

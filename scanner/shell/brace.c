@@ -1,10 +1,7 @@
 /* Brace expansion. A word is cut into atoms, so that each unquoted { , and } is a part of its own;
  * the first group is then replaced by each of its choices in turn, until none is left. */
+#include "scanner/base/limits.h"
 #include "scanner/shell/expand.h"
-
-/* One number is as good as another for a path's owner or a store's name, so a range is cut short.
- */
-enum { LONGEST_RANGE = 32 };
 
 typedef VEC(Part) Atoms;
 
@@ -98,7 +95,8 @@ static bool choose_in_range(Braces *b, Atoms atoms, size_t open)
     if (!letters && !(str_to_size(low, &from) && str_to_size(high, &to)))
         return false;
     int width = str_at(low, 0) == '0' ? (int)low.len : 0;
-    for (size_t count = 0; count < LONGEST_RANGE; count++, from = from < to ? from + 1 : from - 1) {
+    for (size_t count = 0; count < LIMIT_SHELL_RANGE;
+         count++, from = from < to ? from + 1 : from - 1) {
         Part item = {.text = letters ? str_format(b->shell->arena, "%c", (char)from)
                                      : str_format(b->shell->arena, "%0*zu", width, from)};
         choose(b, atoms, open, open + 2, (Atoms){.items = &item, .len = 1});

@@ -146,10 +146,11 @@ static Status builtin_eval(Shell *shell, Fields argv)
 
 static void defer(Shell *shell, Field *field, size_t skipped)
 {
-    const Value *text = value_alternative(field->value, 0);
     field->reached = true;
-    text = value_text(shell->arena, str_skip(text->text, skipped), text->trace);
-    VEC_PUSH(shell->arena, &shell->deferred, (Deferred){text, shell->place});
+    VALUE_EACH (whole, field->value) {
+        const Value *text = value_text(shell->arena, str_skip(whole->text, skipped), whole->trace);
+        VEC_PUSH(shell->arena, &shell->deferred, (Deferred){text, shell->place});
+    }
 }
 
 static Status builtin_trap(Shell *shell, Fields argv)

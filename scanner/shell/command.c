@@ -1,19 +1,19 @@
 /* Deciding what a command's first word is: a function, a builtin, a declared program, a script,
  * or something unknown. */
+#include "scanner/base/limits.h"
 #include "scanner/base/path.h"
+#include "scanner/model/relevance.h"
 #include "scanner/shell/array.h"
 #include "scanner/shell/evaluate.h"
 #include "scanner/shell/programs/invocation.h"
 #include "scanner/shell/script.h"
 
-/* How far into a command its subcommands may lie, and the command that an unknown one wraps. */
-enum { NAMING_WORDS = 12, VERB_WORDS = 4 };
-
 static Status program_ignore(Invocation *invocation)
 {
     Shell *shell = invocation->shell;
-    shell_print(shell,
-                has_trait(invocation, TRAIT_COUNTS) ? expand_number(shell) : value_unknown());
+    shell_print(shell, has_trait(invocation, TRAIT_COUNTS)  ? expand_number(shell)
+                       : has_trait(invocation, TRAIT_SAVED) ? world_some_content()
+                                                            : value_unknown());
     return STATUS_LIKELY;
 }
 
@@ -39,6 +39,10 @@ static Program *const programs[ACTION_COUNT] = {
     [ACTION_KEYCHAIN] = program_keychain,
     [ACTION_FIND] = program_find,
     [ACTION_XARGS] = program_xargs,
+    [ACTION_LIST] = program_list,
+    [ACTION_STAGE] = program_stage,
+    [ACTION_SESSION] = program_session,
+    [ACTION_TEMPLATE] = program_template,
 };
 
 /* python3.12 is python, where it has no entry of its own. */
@@ -51,8 +55,9 @@ static Str without_version(Str name)
 
 static const Command *declared(const Shell *shell, Fields argv, size_t *used)
 {
-    Str texts[NAMING_WORDS];
-    StrList words = {texts, .len = argv.len < NAMING_WORDS ? argv.len : NAMING_WORDS};
+    Str texts[LIMIT_SHELL_NAMING_WORDS];
+    StrList words = {texts, .len = argv.len < LIMIT_SHELL_NAMING_WORDS ? argv.len
+                                                                       : LIMIT_SHELL_NAMING_WORDS};
     for (size_t i = 0; i < words.len; i++)
         texts[i] = field_text(argv, i);
     texts[0] = path_base(field_text(argv, 0));
@@ -79,7 +84,11 @@ static Status run_declared(Shell *shell, const Command *command, Fields argv, si
 {
     Invocation invocation = {shell, command, verb_of(shell, command, argv, used),
                              .words = fields_from(argv, used)};
-    if (command->action != ACTION_FIND)
+    /* rg's --files names its entry, but may stand anywhere among the options. */
+    if (command->action == ACTION_LIST)
+        invocation.words = fields_from(argv, 1);
+    invocation_read_leading(&invocation, (Fields){argv.items, used, used});
+    if (command->action != ACTION_FIND && command->action != ACTION_LIST)
         invocation_parse(&invocation);
     return programs[command->action](&invocation);
 }
@@ -102,7 +111,7 @@ static size_t wrapped_command(const Shell *shell, Fields argv)
 /* The word among a program's name and subcommands that says it copies; else the empty slice. */
 static Str copying_word(const Shell *shell, Fields argv)
 {
-    for (size_t i = 0; i < VERB_WORDS && i < argv.len; i++) {
+    for (size_t i = 0; i < LIMIT_SHELL_VERB_WORDS && i < argv.len; i++) {
         Str word = i == 0 ? path_base(field_text(argv, 0)) : field_text(argv, i);
         if (i > 0 && (!is_lower(str_at(word, 0)) || str_contains(word, S("/")) ||
                       str_contains(word, S(" ")) || str_contains(word, S("."))))
@@ -115,27 +124,45 @@ static Str copying_word(const Shell *shell, Fields argv)
     return S("");
 }
 
-/* What it prints is unknown, and may be a store's path that it was given. */
+/* What an unknown program prints may be any path to a store that it was given. */
+static const Value *with_given_path(Shell *shell, const Value *printed, const Value *given)
+{
+    VALUE_EACH (word, given->trace ? given : NULL) {
+        const Value *path = relevance_foremost(shell->machine, files_path(shell, word));
+        if (word->trace && world_locate(shell->machine, path->text).len)
+            printed = value_either(shell->machine, printed, word);
+    }
+    return printed;
+}
+
+static void print_opaque(Shell *shell, Fields argv)
+{
+    const Value *printed = value_unknown();
+    const Value *input = shell->input->value;
+    for (size_t i = 1; i < argv.len; i++)
+        printed = with_given_path(shell, printed, argv.items[i].value);
+    ValueList lines =
+        input && input->trace && shell->captures ? files_lines(shell, input) : (ValueList){0};
+    for (size_t i = 0; i < lines.len; i++)
+        printed = with_given_path(shell, printed, lines.items[i]);
+    shell_print(shell, printed);
+}
+
 static void run_opaque(Shell *shell, Fields argv)
 {
     Machine *machine = shell->machine;
     Str verb = copying_word(shell, argv);
     const Value *input = shell->input->value;
     const Value *bytes = input && verb.len ? world_bytes_in(machine, input) : NULL;
-    const Value *printed = value_unknown();
-    for (size_t i = 1; i < argv.len; i++) {
-        const Value *word = argv.items[i].value;
-        const Value *path = word->trace || verb.len ? files_path(shell, word) : NULL;
-        bytes = bytes || !verb.len ? bytes : world_bytes_in(machine, word);
-        if (!world_store_at(machine, path))
-            continue;
-        printed = value_either(shell->machine, printed, word);
-        if (verb.len)
+    for (size_t i = 1; i < argv.len && verb.len; i++) {
+        const Value *path = files_path(shell, argv.items[i].value);
+        bytes = bytes ? bytes : world_bytes_in(machine, argv.items[i].value);
+        if (world_store_at(machine, path))
             shell_emit(shell, (Effect){EFFECT_COPY, .verb = verb, .source = path});
     }
     if (bytes)
         shell_emit(shell, (Effect){EFFECT_WRITE, .verb = verb, .source = bytes});
-    shell_print(shell, printed);
+    print_opaque(shell, argv);
 }
 
 /* $RSYNC or $PYTHON, which the text did not set, is taken to be the program that it is named for.
@@ -278,7 +305,8 @@ static Fields without_first(Fields argv)
     size_t optional = 0;
     while (optional < argv.len && argv.items[optional].optional)
         optional++;
-    return fields_from(argv, optional > NAMING_WORDS ? optional - VERB_WORDS : 1);
+    return fields_from(argv,
+                       optional > LIMIT_SHELL_NAMING_WORDS ? optional - LIMIT_SHELL_VERB_WORDS : 1);
 }
 
 /* A first word that has alternatives, or may be absent, as $SUDO may, is tried each way. */

@@ -2,6 +2,7 @@
 #include "scanner/base/buf.h"
 #include "scanner/base/glob.h"
 #include "scanner/base/regex.h"
+#include "scanner/model/relevance.h"
 #include "scanner/shell/array.h"
 #include "scanner/shell/evaluate.h"
 #include "scanner/shell/files.h"
@@ -162,8 +163,8 @@ static Status unary(Shell *shell, Str symbol, const Value *operand)
         !(operand->trace || shell->machine->host))
         return STATUS_UNKNOWN;
     /* A store is no folder, and what holds one is no file. */
-    LocationList found =
-        world_locate(shell->machine, value_alternative(files_path(shell, operand), 0)->text);
+    LocationList found = world_locate(
+        shell->machine, relevance_foremost(shell->machine, files_path(shell, operand))->text);
     bool is_other_kind = found.len && (found.items[0].rest.len == 0) == str_is(symbol, "-d");
     return is_other_kind ? STATUS_FALSE : STATUS_UNKNOWN;
 }

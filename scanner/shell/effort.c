@@ -1,39 +1,110 @@
 #include "scanner/shell/effort.h"
 
-enum { COSTLY_FUNCTION = 2000, COSTLY_FILE = 100000 };
+#include "scanner/base/limits.h"
+#include "scanner/model/locate.h"
+#include "scanner/model/relevance.h"
+#include "scanner/shell/array.h"
+
+typedef struct {
+    uint64_t variables, given;
+    Place site; /* only if something is given, since a finding is then placed at the call */
+} CallKey;
 
 bool effort_is_hurried(const Shell *shell)
 {
-    return !shell->machine->host && shell->machine->steps_spent > COSTLY_FILE;
+    return !shell->machine->host && shell->machine->steps_spent > LIMIT_SHELL_UNHURRIED_FILE;
 }
 
-static bool is_about_a_store(Shell *shell, Str text)
+/* The home and a harness's bare name are telling; a file of a harness that is no store is not. */
+static uint64_t print_of_text(Shell *shell, const Value *text)
 {
-    const Catalog *catalog = shell->machine->catalog;
-    return world_holds_bytes(text) || world_leads_to_store(shell->machine, text) ||
-           (str_contains(text, S(" ")) && locate_mentions_path(catalog, text));
+    if (!text->trace)
+        return hole_is_home(text->text);
+    if (text->text.len > LIMIT_SHORT_TEXT)
+        return text->text.len;
+    bool is_one_word =
+        str_find_byte(text->text, '/') == NOT_FOUND && str_find_byte(text->text, ' ') == NOT_FOUND;
+    return is_one_word || relevance_of(shell->machine, text) >= RELEVANCE_MENTION
+               ? str_hash(text->text)
+               : 0;
 }
 
-bool effort_is_about_a_store(Shell *shell, const Value *value)
+uint64_t effort_print(Shell *shell, const Value *value)
 {
-    VALUE_EACH (item, value && value->trace ? value : NULL)
-        if (item->kind == VALUE_TEXT && item->trace && is_about_a_store(shell, item->text))
+    uint64_t print = 0;
+    VALUE_EACH (item, value) {
+        if (item->kind == VALUE_TEXT)
+            print += print_of_text(shell, item);
+        size_t count =
+            item->kind == VALUE_LIST || item->kind == VALUE_RECORD ? value_part_count(item) : 0;
+        for (size_t i = 0; i < count && machine_spend(shell->machine, i % 8 == 0); i++)
+            print += (2 * i + 1) * effort_print(shell, value_part(item, i));
+    }
+    return print;
+}
+
+/* Brings shell->telling up to date with the variables that have changed since it was last asked. */
+static uint64_t print_of_variables(Shell *shell)
+{
+    while (shell->changed.len) {
+        Variable *variable = shell->changed.items[--shell->changed.len];
+        shell->telling -= variable->print;
+        variable->print = effort_print(shell, variable->value) * (str_hash(variable->name) | 1);
+        variable->has_changed = false;
+        shell->telling += variable->print;
+    }
+    return shell->telling - shell->arguments->print;
+}
+
+bool effort_is_telling_code(Shell *shell, Str code)
+{
+    if (locate_mentions_path(shell->machine->catalog, code))
+        return true;
+    for (Str before; str_next(&code, '$', &before);) {
+        str_strip_prefix(&code, S("{"));
+        const Variable *variable =
+            map_get(&shell->variables, str_slice(code, 0, shell_name_length(code)));
+        if (variable && relevance_of(shell->machine, variable->value) == RELEVANCE_STORE)
             return true;
+    }
     return false;
 }
 
-void effort_note(Shell *shell, const Value *value)
+Str effort_call_key(Shell *shell, const Value *arguments)
 {
-    if (!value->trace)
-        return;
-    shell->seen.names++;
-    shell->seen.stores += !effort_is_hurried(shell) || effort_is_about_a_store(shell, value);
+    CallKey *key = NEW(shell->arena, CallKey);
+    key->variables = print_of_variables(shell);
+    key->given = effort_print(shell, arguments) + effort_print(shell, shell->input->value);
+    if (key->given)
+        key->site = shell->place;
+    return (Str){(const char *)key, sizeof *key};
 }
 
-bool effort_is_idle(const Shell *shell, const Function *function)
+bool effort_skips(Shell *shell, const Function *function, Str key)
 {
-    if (effort_is_hurried(shell))
-        return function->called && function->seen.stores == shell->seen.stores;
-    return !shell->machine->host && function->steps_spent > COSTLY_FUNCTION &&
-           function->seen.names == shell->seen.names;
+    bool is_costly =
+        effort_is_hurried(shell) || function->steps_spent > LIMIT_SHELL_UNHURRIED_CALLS;
+    if (!is_costly || !map_get(&function->fruitless, key))
+        return false;
+    for (size_t i = 0; i < function->assigned.entries.len && machine_spend(shell->machine, 1);
+         i++) {
+        Variable *variable = shell_variable(shell, function->assigned.entries.items[i].key);
+        shell_doubt(shell, variable);
+    }
+    return true;
+}
+
+void effort_note_call(Shell *shell, Function *function, Str key, size_t mark, const Value *printed)
+{
+    /* The first entry for each variable holds what it was before the call. */
+    size_t call = ++shell->calls_noted;
+    for (size_t i = mark; i < shell->journal.len; i++) {
+        Binding before = shell->journal.items[i];
+        if (before.variable->noted != call && before.variable->value != before.value)
+            map_add(shell->arena, &function->assigned, before.variable->name);
+        before.variable->noted = call;
+    }
+    const CallKey *at_start = (const CallKey *)(const void *)key.ptr;
+    if (print_of_variables(shell) == at_start->variables && !effort_print(shell, printed))
+        map_put(shell->arena, &function->fruitless, key, function);
 }

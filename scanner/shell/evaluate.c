@@ -1,12 +1,9 @@
 /* Compound commands. A condition that is decided picks its arm; one that is not forks (state.h). */
 #include "scanner/shell/evaluate.h"
 
+#include "scanner/base/limits.h"
 #include "scanner/shell/effort.h"
 #include "scanner/shell/files.h"
-
-/* A loop of unknown length is run twice, so that its second pass sees what the first one set.
- * Deeper inside other loops than this, each does as little as shows its effects. */
-enum { THOROUGH_LOOP_DEPTH = 2 };
 
 static Status evaluate_node(Shell *shell, const Node *node);
 
@@ -232,7 +229,10 @@ static Status evaluate_case(Shell *shell, const Node *node)
     return fork_join(shell, &fork);
 }
 
-/* One pass of a loop, which is skipped on some paths unless it is `certain`.
+/* A loop of unknown length is run twice, so that its second pass sees what the first one set.
+ * Deep inside other loops, each does as little as shows its effects.
+ *
+ * One pass of a loop, which is skipped on some paths unless it is `certain`.
  * Says whether there may be another. */
 static bool evaluate_pass(Shell *shell, const Node *body, bool certain)
 {
@@ -272,7 +272,7 @@ static bool evaluate_item(Shell *shell, const Node *node, const Field *item)
     const Value *value =
         item->unmatched ? value_map(shell->arena, item->value, wildcards_as_holes) : item->value;
     bool certain = !item->optional && !item->several && value->kind != VALUE_CHOICE;
-    size_t passes = item->several && shell->loops < THOROUGH_LOOP_DEPTH ? 2 : 1;
+    size_t passes = item->several && shell->loops < LIMIT_SHELL_THOROUGH_LOOPS ? 2 : 1;
     for (; passes > 0; passes--) {
         VALUE_EACH (alternative, value) {
             shell->place = place_of_header(shell, node);
@@ -291,9 +291,9 @@ static Status evaluate_for(Shell *shell, const Node *node)
     Fields items = expand_words(shell, node->over_arguments ? &(Word){.parts = &all} : node->words);
     for (size_t i = 0, number; i < items.len; i++) {
         bool only_counts = i > 1 && str_to_size(field_text(items, i), &number);
-        bool adds_nothing = (only_counts && shell->loops >= THOROUGH_LOOP_DEPTH) ||
-                            (i > 0 && effort_is_hurried(shell) &&
-                             !effort_is_about_a_store(shell, items.items[i].value));
+        bool adds_nothing =
+            (only_counts && shell->loops >= LIMIT_SHELL_THOROUGH_LOOPS) ||
+            (i > 0 && effort_is_hurried(shell) && !effort_print(shell, items.items[i].value));
         if (!adds_nothing && !evaluate_item(shell, node, &items.items[i]))
             break;
     }
@@ -303,7 +303,7 @@ static Status evaluate_for(Shell *shell, const Node *node)
 /* A loop goes on for as long as it uses up known lines or arguments. */
 static Status evaluate_while(Shell *shell, const Node *node)
 {
-    size_t idle_passes = shell->loops < THOROUGH_LOOP_DEPTH ? 2 : 1;
+    size_t idle_passes = shell->loops < LIMIT_SHELL_THOROUGH_LOOPS ? 2 : 1;
     while (idle_passes > 0 && goes_on(shell)) {
         size_t lines = shell->lines_read;
         Status holds = evaluate_list(shell, node->test);
@@ -356,6 +356,7 @@ static Status evaluate_node(Shell *shell, const Node *node)
         return STATUS_UNKNOWN;
     Status status;
     if (node->kind == NODE_SIMPLE) {
+        ((Node *)node)->was_evaluated = true;
         status = evaluate_simple(shell, node);
     } else {
         Place place = shell->place;

@@ -32,7 +32,13 @@ void redirect_end(Shell *shell, const Redirection *redirection);
 void redirect_keep(Shell *shell, const Redirection *redirection);
 
 /* function.c */
+Function *function_of(Shell *shell, const Node *node);
 void function_define(Shell *shell, const Node *node);
+/* machine_enter() at the statement at hand, with the loss recorded if that fails. */
+bool function_enter(Shell *shell, Str name, const Value *arguments);
+/* Calls, with unknown arguments, each of the file's functions that has not run, or that has run
+ * with arguments which kept it from a store. */
+void function_call_the_rest(Shell *shell, const Source *file);
 Status function_call(Shell *shell, Function *function, const Value *arguments);
 
 /* condition.c: [[ ]], (( )), the arguments of test, and whether a text matches a pattern. */

@@ -10,7 +10,6 @@
 #include "scanner/base/buf.h"
 #include "scanner/base/glob.h"
 #include "scanner/shell/array.h"
-#include "scanner/shell/effort.h"
 #include "scanner/shell/evaluate.h"
 #include "scanner/shell/files.h"
 
@@ -144,7 +143,6 @@ static void end_field(Expansion *e)
 
 static void add(Expansion *e, const Value *value)
 {
-    effort_note(e->shell, value);
     e->pieces = piece_add(e->shell, e->pieces, value);
 }
 

@@ -3,10 +3,12 @@
 #include "scanner/base/buf.h"
 #include "scanner/base/file.h"
 #include "scanner/base/glob.h"
+#include "scanner/base/limits.h"
 #include "scanner/base/path.h"
+#include "scanner/model/relevance.h"
 #include "scanner/shell/evaluate.h"
 
-enum { STEPS_PER_EFFECT = 8, LONGEST_FOLDER = 1024 };
+enum { STEPS_PER_EFFECT = 8 };
 
 void shell_emit(Shell *shell, Effect effect)
 {
@@ -48,7 +50,7 @@ void files_change_folder(Shell *shell, const Value *word)
 {
     const Value *folder = files_path(shell, word);
     VALUE_EACH (path, folder)
-        folder = path->text.len > LONGEST_FOLDER ? value_unknown() : folder;
+        folder = path->text.len > LIMIT_PATH ? value_unknown() : folder;
     shell_set(shell, shell_variable(shell, S("OLDPWD")), files_cwd(shell));
     shell_set(shell, shell->cwd, value_through(shell->arena, folder, shell->place, NULL));
 }
@@ -64,7 +66,7 @@ bool files_is_folder(Shell *shell, const Value *word)
     Str spelled = value_alternative(word, 0)->text;
     if (str_ends(spelled, S("/")) || str_in(path_base(spelled), ". .."))
         return true;
-    Str path = value_alternative(files_path(shell, word), 0)->text;
+    Str path = relevance_foremost(shell->machine, files_path(shell, word))->text;
     LocationList below = world_locate(shell->machine, path);
     return map_get(&shell->made_folders, path) || (below.len && below.items[0].rest.len) ||
            (shell->machine->host && file_is_folder(str_c(shell->arena, path)));

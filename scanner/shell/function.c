@@ -1,18 +1,28 @@
+#include "scanner/base/limits.h"
+#include "scanner/model/loss.h"
+#include "scanner/model/relevance.h"
 #include "scanner/shell/array.h"
 #include "scanner/shell/effort.h"
 #include "scanner/shell/evaluate.h"
 
-enum { MOST_RECURSION = 2, STEPS_PER_CALL = 16 };
+enum { STEPS_PER_CALL = 16 };
+
+Function *function_of(Shell *shell, const Node *node)
+{
+    const Node **key = NEW(shell->arena, const Node *);
+    *key = node;
+    void **slot = map_slot(shell->arena, &shell->by_node, (Str){(const char *)key, sizeof(void *)});
+    if (!*slot) {
+        Function *function = *slot = NEW(shell->arena, Function);
+        *function = (Function){.source = shell->source, .node = node};
+        VEC_PUSH(shell->arena, &shell->defined, function);
+    }
+    return *slot;
+}
 
 void function_define(Shell *shell, const Node *node)
 {
-    Function *known = map_get(&shell->functions, node->name);
-    if (known && known->node == node)
-        return;
-    Function *function = NEW(shell->arena, Function);
-    *function = (Function){.source = shell->source, .node = node};
-    map_put(shell->arena, &shell->functions, node->name, function);
-    VEC_PUSH(shell->arena, &shell->defined, function);
+    map_put(shell->arena, &shell->functions, node->name, function_of(shell, node));
 }
 
 static const Value *passed(Shell *shell, const Value *arguments)
@@ -34,7 +44,8 @@ static const Value *printed_by(Shell *shell, const Scope *call)
     return printed;
 }
 
-static Status evaluate_body(Shell *shell, const Function *function, const Value *arguments)
+static Status evaluate_body(Shell *shell, const Function *function, const Value *arguments,
+                            const Value **printed)
 {
     Shell caller = *shell;
     Scope call = {.mark = shell->journal.len};
@@ -52,33 +63,95 @@ static Status evaluate_body(Shell *shell, const Function *function, const Value 
         hidden.variable->refers_to = NULL;
         shell_set(shell, hidden.variable, hidden.value);
     }
-    const Value *printed = printed_by(shell, &call);
+    *printed = printed_by(shell, &call);
     shell->call = caller.call;
     shell->pass = caller.pass;
     shell->source = caller.source;
     shell->place = caller.place;
     shell->output = caller.output;
     shell->flow = FLOW_ON;
-    shell_print(shell, printed);
     return call.left_early ? STATUS_UNKNOWN : status;
+}
+
+/* A function that calls itself goes on for as long as it is handed a part of a store's path that it
+ * does not have already, as one does that walks a tree. */
+static bool recurs_idly(Shell *shell, const Function *function, const Value *arguments)
+{
+    return function->active >= LIMIT_SHELL_RECURSION &&
+           (function->active >= LIMIT_SHELL_STORE_RECURSION ||
+            relevance_of(shell->machine, arguments) < RELEVANCE_STORE ||
+            effort_print(shell, arguments) == effort_print(shell, shell->arguments->value));
+}
+
+bool function_enter(Shell *shell, Str name, const Value *arguments)
+{
+    Machine *machine = shell->machine;
+    if (machine_enter(machine, shell->place, name))
+        return true;
+    /* In a file, function_call_the_rest() gets to the body. Nothing does for a live command. */
+    machine->too_deep |= machine->host != NULL;
+    machine_lose(machine, LOSS_CALL_DEPTH, arguments, shell->place);
+    return false;
+}
+
+static Status call(Shell *shell, Function *function, const Value *arguments, bool may_skip)
+{
+    Machine *machine = shell->machine;
+    Str key = machine->host ? S("") : effort_call_key(shell, arguments);
+    if (recurs_idly(shell, function, arguments) ||
+        (may_skip && effort_skips(shell, function, key)) ||
+        !machine_spend(machine, STEPS_PER_CALL) ||
+        !function_enter(shell, function->node->name, arguments)) {
+        shell_print(shell, value_unknown());
+        return STATUS_UNKNOWN;
+    }
+    size_t steps = machine->steps_spent;
+    size_t mark = shell->journal.len;
+    const Value *printed;
+    function->called = true;
+    function->active++;
+    Status status = evaluate_body(shell, function, arguments, &printed);
+    function->active--;
+    function->steps_spent += machine->steps_spent - steps;
+    machine_leave(machine);
+    if (!machine->host)
+        effort_note_call(shell, function, key, mark, printed);
+    shell_print(shell, printed);
+    return status;
 }
 
 Status function_call(Shell *shell, Function *function, const Value *arguments)
 {
-    Machine *machine = shell->machine;
-    if (function->active >= MOST_RECURSION || effort_is_idle(shell, function) ||
-        !machine_spend(machine, STEPS_PER_CALL) ||
-        !machine_enter(machine, shell->place, function->node->name)) {
-        shell_print(shell, value_unknown());
-        return STATUS_UNKNOWN;
+    return call(shell, function, arguments, true);
+}
+
+/* Whether a command that has not been evaluated names a store, or a variable that is telling. */
+static bool has_left_out(Shell *shell, const Source *source, const Node *list)
+{
+    for (const Node *node = list; node && machine_spend(shell->machine, 1); node = node->next) {
+        if (node->kind == NODE_SIMPLE && !node->was_evaluated &&
+            effort_is_telling_code(shell, str_slice(source->text, node->start, node->end)))
+            return true;
+        if (node->kind != NODE_FUNCTION &&
+            (has_left_out(shell, source, node->test) || has_left_out(shell, source, node->body)))
+            return true;
     }
-    size_t steps = machine->steps_left;
-    function->called = true;
-    function->seen = shell->seen;
-    function->active++;
-    Status status = evaluate_body(shell, function, arguments);
-    function->active--;
-    function->steps_spent += steps - machine->steps_left;
-    machine_leave(machine);
-    return status;
+    return false;
+}
+
+/* Each is one arm of a fork, so that one may use what another sets. */
+void function_call_the_rest(Shell *shell, const Source *file)
+{
+    for (size_t i = 0; i < shell->defined.len; i++) {
+        Function *function = shell->defined.items[i];
+        const Source *source = function->source;
+        if ((source != file && source->name.len) ||
+            (function->called && !has_left_out(shell, source, function->node->body)))
+            continue;
+        shell->place = (Place){source, function->node->start, function->node->end};
+        Fork fork = fork_begin(shell);
+        fork_arm(shell, &fork, call(shell, function, array_unknown(shell), false));
+        fork_arm(shell, &fork, STATUS_TRUE);
+        fork_join(shell, &fork);
+    }
 }

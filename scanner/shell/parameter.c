@@ -1,14 +1,12 @@
 /* ${...}: looking a parameter up, and the operators that change what is found. */
 #include "scanner/base/buf.h"
 #include "scanner/base/glob.h"
+#include "scanner/base/limits.h"
 #include "scanner/base/path.h"
 #include "scanner/shell/array.h"
 #include "scanner/shell/escape.h"
 #include "scanner/shell/expand.h"
 #include "scanner/shell/files.h"
-
-/* Trimming and replacing try a pattern at every offset, so longer texts are left as they are. */
-enum { LONGEST_EDITED = 512 };
 
 typedef struct {
     Shell *shell;
@@ -82,7 +80,9 @@ static const Value *element_at(Shell *shell, const Value *array, const Value *in
     if (array->kind == VALUE_LIST && value_is_known(expand_arithmetic(shell, index), &key) &&
         str_to_size(key, &position))
         return array_at(shell, array, position - (shell->zsh && position));
-    return array_any(shell, array);
+    /* The key may be one that nothing was put under. */
+    const Value *any = array_any(shell, array);
+    return array->kind == VALUE_RECORD ? value_either(shell->machine, any, value_unknown()) : any;
 }
 
 static const Value *through_name(Shell *shell, const Value *names)
@@ -243,9 +243,9 @@ static Str edited(const Edit *edit, Str text)
     switch (edit->operation.ptr[0]) {
     case '#':
     case '%':
-        return text.len > LONGEST_EDITED ? text : trim(edit, text);
+        return text.len > LIMIT_SHELL_EDITED ? text : trim(edit, text);
     case '/':
-        return text.len > LONGEST_EDITED ? text : replace(edit, text);
+        return text.len > LIMIT_SHELL_EDITED ? text : replace(edit, text);
     case ':':
         if (edit->shell->zsh && is_alnum(str_at(edit->operand, 0)) &&
             !is_digit(edit->operand.ptr[0]))

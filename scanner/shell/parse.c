@@ -130,6 +130,8 @@ static Node *parse_function_body(Parser *p, Node *node, Str name)
     }
     p->errors += !node->body;
     extend(p, node);
+    if (name.len)
+        VEC_PUSH(p->arena, &p->script.functions, node);
     return node;
 }
 
@@ -475,8 +477,11 @@ Node *parse_list(Parser *p)
         return NULL;
     Node **tail = &first;
     for (parser_skip_lines(p); !at_closer(p); parser_skip_lines(p)) {
+        size_t errors = p->errors;
         Node *node = parse_chain(p);
         p->statements++;
+        if (node && p->errors > errors && at_end(p) && !p->script.unclosed)
+            p->script.unclosed = node->start + 1;
         if (!node) {
             p->errors++;
             p->at += !at_end(p);
@@ -514,7 +519,9 @@ Script shell_parse(Arena *arena, Str text, Language dialect)
 {
     Parser p = {.arena = arena, .text = text, .zsh = dialect == LANGUAGE_ZSH};
     p.lookahead_left = LOOKAHEAD_BASE + LOOKAHEAD_PER_BYTE * text.len;
-    Script script = {.body = parse_all(&p)};
+    Node *body = parse_all(&p);
+    Script script = p.script;
+    script.body = body;
     script.too_deep = p.too_deep;
     script.count.recovered = p.errors;
     script.count.statements = p.statements > p.errors ? p.statements : p.errors;

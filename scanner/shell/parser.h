@@ -26,6 +26,7 @@ typedef struct {
     size_t lookahead_left; /* bytes that may still be read twice, which keeps parsing linear */
     bool too_deep;
     VEC(PendingDocument) documents;
+    Script script; /* its functions, and what is unclosed */
 } Parser;
 
 typedef enum {

@@ -1,6 +1,7 @@
 /* The small programs that scripts build paths with, and those that change what a path is. */
 #include "scanner/base/glob.h"
 #include "scanner/base/path.h"
+#include "scanner/model/relevance.h"
 #include "scanner/shell/evaluate.h"
 #include "scanner/shell/files.h"
 
@@ -92,7 +93,7 @@ Status utility_ls(Shell *shell, Fields argv)
         else if (str_contains(letters, S("d")) || world_store_at(shell->machine, path))
             shell_print_line(shell, word);
         else
-            list_folder(shell, value_alternative(path, 0),
+            list_folder(shell, relevance_foremost(shell->machine, path),
                         str_contains(str_lower(shell->arena, letters), S("a")), ignored);
     }
     return STATUS_LIKELY;

@@ -1,5 +1,6 @@
 #include "scanner/shell/script.h"
 
+#include "scanner/model/relevance.h"
 #include "scanner/shell/array.h"
 #include "scanner/shell/effort.h"
 #include "scanner/shell/evaluate.h"
@@ -77,16 +78,16 @@ static const Source *project_file(Shell *shell, const Value *word)
     return is_other ? found : NULL;
 }
 
-/* A harness's name alone is not worth another file's evaluation. */
+/* A harness's name alone is not worth another file's evaluation. A mount may hand over a store too.
+ */
 static bool is_handed_a_store(Shell *shell, const Run *run)
 {
-    bool is_handed = effort_is_about_a_store(shell, run->input);
-    for (size_t i = 1; i < run->argv.len && !is_handed; i++)
-        is_handed = effort_is_about_a_store(shell, run->argv.items[i]);
-    const Map *settings = &run->environment->record->fields;
-    for (size_t i = 0; i < settings->entries.len && !is_handed; i++)
-        is_handed = effort_is_about_a_store(shell, settings->entries.items[i].value);
-    return is_handed;
+    Machine *machine = shell->machine;
+    const Value *given[] = {run->input, run->environment, value_list(shell->arena, run->argv)};
+    for (size_t i = 0; i < COUNT_OF(given); i++)
+        if (relevance_of(machine, given[i]) >= RELEVANCE_MENTION)
+            return true;
+    return run->remote && world_links_below(machine, value_text(shell->arena, S("/"), NULL)).len;
 }
 
 bool script_run_file(Shell *shell, Run run, const Value *word)
@@ -96,7 +97,7 @@ bool script_run_file(Shell *shell, Run run, const Value *word)
     if (run.text) {
         if (!run.language)
             run.language = language_of_file(value_alternative(word, 0)->text,
-                                            value_alternative(run.text, 0)->text);
+                                            relevance_foremost(machine, run.text)->text);
         run.language = run.language ? run.language : LANGUAGE_SHELL;
         script_run_text(shell, run);
         return true;
@@ -104,7 +105,7 @@ bool script_run_file(Shell *shell, Run run, const Value *word)
     /* What a project's script does by itself is found when that file is read. */
     const Source *source = is_handed_a_store(shell, &run) ? project_file(shell, word) : NULL;
     if (!source || !shell_spend_bytes(shell, source->text.len) ||
-        !machine_enter(machine, shell->place, S("")))
+        !function_enter(shell, S(""), value_list(shell->arena, run.argv)))
         return false;
     for (size_t i = 0; i < run.argv.len; i++)
         run.argv.items[i] = machine_pass(machine, run.argv.items[i]);
@@ -122,12 +123,14 @@ Status script_source(Shell *shell, Fields argv)
     const Value *text = written_text(shell, argv.items[1].value);
     const Source *source = text ? NULL : project_file(shell, argv.items[1].value);
     bool is_again = source && !map_add(shell->arena, &shell->sourced, source->name);
-    if ((is_again || (source && shell->source->host.source)) && effort_is_hurried(shell))
+    if (source && effort_is_hurried(shell) &&
+        (is_again || (shell->source->host.source &&
+                      !locate_mentions_path(shell->machine->catalog, source->text))))
         return STATUS_LIKELY;
     if (!text && !source)
         shell_doubt_switches(shell);
     if (!(text || (source && shell_spend_bytes(shell, source->text.len))) ||
-        !machine_enter(shell->machine, shell->place, S("")))
+        !function_enter(shell, S(""), value_list(shell->arena, fields_elements(shell, argv, 1))))
         return STATUS_LIKELY;
     const Value *arguments = shell->arguments->value;
     Scope *outer = shell->call;

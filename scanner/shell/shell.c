@@ -7,6 +7,7 @@
 #include "scanner/shell/shell.h"
 
 #include "scanner/base/limits.h"
+#include "scanner/model/loss.h"
 #include "scanner/shell/array.h"
 #include "scanner/shell/evaluate.h"
 
@@ -25,6 +26,11 @@ Status evaluate_source(Shell *shell, const Source *source)
     const Source *outer = shell->source;
     Place place = shell->place;
     shell->source = source;
+    for (size_t i = 0; i < script.functions.len && !machine->host; i++)
+        function_of(shell, script.functions.items[i]);
+    if (script.unclosed && !source->host.source)
+        machine_lose(machine, LOSS_SYNTAX, NULL,
+                     (Place){source, script.unclosed - 1, (uint32_t)source->text.len});
     Status status = evaluate_list(shell, script.body);
     shell->source = outer;
     shell->place = place;
@@ -74,7 +80,7 @@ static void inherit(Shell *shell, const Value *environment)
         if (!is_function && shell_name_length(name) != name.len)
             continue;
         Variable *variable = shell_variable(shell, name);
-        variable->value = is_function ? value : as_text(value);
+        shell_set(shell, variable, is_function ? value : as_text(value));
         shell_export(shell, variable);
     }
 }
@@ -111,27 +117,13 @@ static void run_argv(Shell *shell, ValueList argv)
     command_run(shell, fields);
 }
 
-/* Each is one arm of a fork, so that one may use what another sets. */
-static void call_the_uncalled(Shell *shell, const Source *source)
-{
-    for (size_t i = 0; i < shell->defined.len; i++) {
-        Function *function = shell->defined.items[i];
-        if (function->called || function->source != source)
-            continue;
-        shell->place = (Place){source, function->node->start, function->node->end};
-        Fork fork = fork_begin(shell);
-        fork_arm(shell, &fork, function_call(shell, function, array_unknown(shell)));
-        fork_arm(shell, &fork, STATUS_TRUE);
-        fork_join(shell, &fork);
-    }
-}
-
 static void run_deferred(Shell *shell)
 {
     for (size_t i = 0, count = shell->deferred.len; i < count; i++) {
         shell->place = shell->deferred.items[i].place;
         evaluate_text(shell, shell->deferred.items[i].text);
     }
+    shell->deferred.len = 0;
 }
 
 static Shell *shell_new(Machine *machine, const Source *source, const Run *run)
@@ -157,8 +149,11 @@ const Value *shell_evaluate(Machine *machine, const Source *source, const Run *r
     else
         run_argv(shell, run->argv);
     shell->flow = FLOW_ON;
-    if (own_sake)
-        call_the_uncalled(shell, source);
     run_deferred(shell);
-    return output_join(shell, shell->output, NULL);
+    const Value *printed = output_join(shell, shell->output, NULL);
+    /* A file that another runs has its functions read when it is read for its own sake. */
+    if (source && !machine->host && (own_sake || !source->name.len))
+        function_call_the_rest(shell, source);
+    run_deferred(shell);
+    return printed;
 }

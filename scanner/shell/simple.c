@@ -1,11 +1,8 @@
 /* Simple commands: assignments, declarations, and the words and redirections of any other. */
+#include "scanner/base/limits.h"
 #include "scanner/shell/array.h"
 #include "scanner/shell/evaluate.h"
 #include "scanner/shell/files.h"
-
-/* A text that keeps growing out of another, and names no store, is forgotten at this length:
- * otherwise PATH=$PATH:x on every line would take quadratic time. */
-enum { LONGEST_GROWN = 1024, FARTHEST_INDEX = 64 };
 
 /* Tables change in place, out of the journal's sight, so inside a fork the old value stays too. */
 static void set_in_table(Shell *shell, const Value *table, const Value *key, const Value *value)
@@ -28,7 +25,7 @@ static const Value *with_element(Shell *shell, const Value *array, const Word *i
     size_t position = SIZE_MAX;
     if (value_is_known(expand_arithmetic(shell, key), &text) && str_to_size(text, &position))
         position -= shell->zsh && position;
-    if (position >= elements.len || position > FARTHEST_INDEX) {
+    if (position >= elements.len || position > LIMIT_SHELL_PLAIN_ELEMENTS) {
         if (position != elements.len)
             value = value_either(shell->machine, value, array_absent());
         return array_append(shell, array, (ValueList){&value, 1, 1});
@@ -55,19 +52,33 @@ static const Value *with_words(Shell *shell, const Value *array, const Word *wor
     return array;
 }
 
+/* A long text that names no store, with a hole in place of its middle. Otherwise PATH=x:$PATH on
+ * every line would take quadratic time. */
+static Str abridged(Arena *arena, Str text)
+{
+    if (text.len <= LIMIT_SHORT_TEXT)
+        return text;
+    Str start = str_slice(text, 0, LIMIT_SHORT_TEXT / 4);
+    Str end = str_skip(text, text.len - LIMIT_SHORT_TEXT / 4);
+    /* Neither cut may fall inside a hole. */
+    start = str_slice(start, 0, str_find_last_byte(start, HOLE_OPEN));
+    size_t close = str_find_byte(end, HOLE_CLOSE);
+    end = str_skip(end, close == NOT_FOUND ? 0 : close + 1);
+    return str_concat(arena, str_concat(arena, start, value_unknown()->text), end);
+}
+
 static const Value *assigned_text(Shell *shell, const Word *word)
 {
-    const Part *first = word->parts;
     const Value *value = expand_text(shell, word);
     if (word->assignee->append) {
         const Value *before = array_at(shell, shell_get(shell, word->assignee->name), 0);
         value = pieces_join(shell, piece_add(shell, piece_add(shell, NULL, before), value), NULL);
     }
-    bool grows = word->assignee->append || (first && first->kind == PART_PARAMETER && first->next);
-    VALUE_EACH (item, value)
-        if (grows && !value->trace && item->text.len > LONGEST_GROWN)
-            return value_unknown();
-    return value;
+    bool grows = word->assignee->append;
+    for (const Part *part = word->parts; part; part = part->next)
+        grows |=
+            part->kind == PART_PARAMETER && str_eq(part->parameter->name, word->assignee->name);
+    return grows && !value->trace ? value_map(shell->arena, value, abridged) : value;
 }
 
 static void evaluate_assignment(Shell *shell, const Word *word)

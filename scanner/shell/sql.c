@@ -2,6 +2,7 @@
  *
  *     VACUUM INTO 'f'   .backup f   .save f   .clone f   .restore f   .dump
  *     ATTACH 'f' AS n, and then INSERT or CREATE TABLE ... SELECT across the two
+ *     readfile('f') and writefile('f', ...), between any file and a row
  *     SELECT of a token table's contents, perhaps after .output f or .once f
  *
  * Statements are only cut into words. Which tables hold tokens is in a store's token_fields. */
@@ -158,7 +159,8 @@ static bool selects_token(const Sql *sql, size_t from)
         bool is_argument = word_is(sql, i - 1, "(");
         if (word_is(sql, i, "*") && word_is(sql, i + 1, ", from"))
             return true;
-        if (!word_is(sql, i, "data value") || (is_argument && word_is(sql, i - 2, "count length")))
+        if (!word_is(sql, i, "data value refresh_token") ||
+            (is_argument && word_is(sql, i - 2, "count length")))
             continue;
         bool extracts = word_is(sql, i + 1, "-") || (is_argument && word_is(sql, i + 1, ","));
         size_t end = i + (word_is(sql, i + 1, "-") ? 5 : 3);
@@ -184,7 +186,16 @@ static void run_select(Sql *sql)
 {
     size_t from = find_word(sql, 0, "from");
     size_t table = from + 1;
-    if (table >= sql->words.len || !selects_token(sql, from))
+    if (table >= sql->words.len)
+        return;
+    /* A row of any other database is something that was saved there. */
+    if (word_is(sql, 0, "select") && !world_store_at(sql->machine, database(sql, S("main")))) {
+        size_t writes = find_word(sql, 0, "writefile");
+        sql->printed = sql->printed->trace ? sql->printed : world_some_content();
+        if (writes < from)
+            emit(sql, EFFECT_WRITE, S("writefile"), world_some_content(), path_at(sql, writes + 2));
+    }
+    if (!selects_token(sql, from))
         return;
     bool is_qualified = word_is(sql, table + 1, ".");
     const Value *source = database(sql, schema_at(sql, &table));
@@ -217,6 +228,8 @@ static void run_dot_command(Sql *sql)
         emit(sql, EFFECT_COPY, verb, named, path_at(sql, last ? last : 1));
     else if (word_is(sql, 0, ".restore"))
         emit(sql, EFFECT_COPY, verb, path_at(sql, last ? last : 1), named);
+    else if (word_is(sql, 0, ".import") && last > 1)
+        emit(sql, EFFECT_COPY, verb, path_at(sql, last - 1), database(sql, S("main")));
     else if (word_is(sql, 0, ".open"))
         map_put(sql->machine->arena, &sql->databases, S("main"), path_at(sql, last ? last : 1));
     else if (word_is(sql, 0, ".output .once"))
@@ -228,8 +241,23 @@ static void run_dot_command(Sql *sql)
                               last && str_at(sql->words.items[last], 0) != '-' ? i : last + 1));
 }
 
+/* readfile('f') in a statement that stores it, writes it out or prints it. */
+static void run_readfile(Sql *sql, size_t at)
+{
+    Machine *machine = sql->machine;
+    const Value *content = world_read(machine, path_at(sql, at + 2), sql->place);
+    size_t writes = find_word(sql, 0, "writefile");
+    if (writes < at)
+        emit(sql, EFFECT_WRITE, S("writefile"), content, path_at(sql, writes + 2));
+    else if (word_is(sql, 0, "insert replace update create"))
+        emit(sql, EFFECT_WRITE, S("readfile"), content, database(sql, S("main")));
+    else if (word_is(sql, at - 1, "select"))
+        print(sql, world_bytes_in(machine, content));
+}
+
 static void run_statement(Sql *sql)
 {
+    size_t reads = find_word(sql, 0, "readfile");
     size_t into = find_word(sql, 0, "into");
     if (str_at(sql->words.items[0], 0) == '.') {
         run_dot_command(sql);
@@ -239,6 +267,8 @@ static void run_statement(Sql *sql)
     } else if (word_is(sql, 0, "attach")) {
         map_put(sql->machine->arena, &sql->databases, sql->words.items[sql->words.len - 1],
                 path_at(sql, word_is(sql, 1, "database") ? 2 : 1));
+    } else if (reads < sql->words.len) {
+        run_readfile(sql, reads);
     } else {
         run_select(sql);
     }

@@ -2,13 +2,11 @@
 
 #include "scanner/base/buf.h"
 #include "scanner/base/limits.h"
+#include "scanner/model/loss.h"
+#include "scanner/model/relevance.h"
 #include "scanner/shell/array.h"
 
-/* A program inherits the variables that name a store, and this many of the latest others. */
-enum { MOST_PLAIN_EXPORTS = 64 };
-
-enum { BYTES_PER_STEP = 16, MOST_DOUBTED = 1024, DEEPEST = 2 * LIMIT_NESTING };
-enum { MOST_CHOICES_JOINED = 6, MOST_PLAIN_ALTERNATIVES = 6, MOST_ALTERNATIVE_BYTES = 32 << 10 };
+enum { BYTES_PER_STEP = 16 };
 
 /* What the arms of a fork have left in one variable. */
 typedef struct {
@@ -19,8 +17,8 @@ typedef struct {
 
 bool shell_descend(Shell *shell)
 {
-    shell->machine->too_deep |= shell->depth >= DEEPEST;
-    if (shell->depth >= DEEPEST || !machine_spend(shell->machine, 1))
+    shell->machine->too_deep |= shell->depth >= LIMIT_SHELL_NESTING;
+    if (shell->depth >= LIMIT_SHELL_NESTING || !machine_spend(shell->machine, 1))
         return false;
     shell->depth++;
     return true;
@@ -57,10 +55,18 @@ const Value *shell_get(Shell *shell, Str name)
     return or_inherited(shell, variable, variable->value);
 }
 
+static void change(Shell *shell, Variable *variable, const Value *value)
+{
+    variable->value = value;
+    if (!variable->has_changed && !shell->machine->host)
+        VEC_PUSH(shell->arena, &shell->changed, variable);
+    variable->has_changed = true;
+}
+
 void shell_set(Shell *shell, Variable *variable, const Value *value)
 {
     VEC_PUSH(shell->arena, &shell->journal, (Binding){variable, variable->value});
-    variable->value = value;
+    change(shell, variable, value);
 }
 
 /* machine_bind() names only a bare unknown, so one among alternatives is bound by itself. */
@@ -86,10 +92,24 @@ void shell_assign(Shell *shell, Str name, const Value *value)
         shell_export(shell, variable);
 }
 
+void shell_doubt(Shell *shell, Variable *variable)
+{
+    const Value *value = variable->value;
+    if (!value || value->kind == VALUE_RECORD || variable == shell->arguments)
+        return;
+    const Value *more = array_more();
+    const Value *wider = value->kind == VALUE_LIST
+                             ? array_append(shell, value, (ValueList){&more, 1, 1})
+                             : value_either(shell->machine, value, value_unknown());
+    if (wider != value)
+        shell_set(shell, variable, wider);
+}
+
 void shell_doubt_switches(Shell *shell)
 {
     size_t count = shell->variables.entries.len;
-    if (shell->machine->host || count > MOST_DOUBTED || !machine_spend(shell->machine, count / 8))
+    if (shell->machine->host || count > LIMIT_SHELL_DOUBTED ||
+        !machine_spend(shell->machine, count / 8))
         return;
     for (size_t i = 0; i < count; i++) {
         Variable *variable = shell->variables.entries.items[i].value;
@@ -97,8 +117,7 @@ void shell_doubt_switches(Shell *shell)
         if (value_is_known(variable->value, &text) &&
             (!text.len || str_in(text, "0 1 true false yes no on off")) &&
             !str_is(variable->name, "IFS"))
-            shell_set(shell, variable,
-                      value_either(shell->machine, variable->value, value_unknown()));
+            shell_doubt(shell, variable);
     }
 }
 
@@ -115,7 +134,7 @@ const Value *shell_environment(Shell *shell)
     size_t count = machine_spend(shell->machine, shell->exported.len / 8) ? shell->exported.len : 0;
     for (size_t i = 0; i < count; i++) {
         const Variable *variable = shell->exported.items[i];
-        if (variable->value && (count - i <= MOST_PLAIN_EXPORTS || variable->value->trace) &&
+        if (variable->value && (count - i <= LIMIT_SHELL_PLAIN_EXPORTS || variable->value->trace) &&
             machine_spend(shell->machine, 2))
             map_put(shell->arena, &environment->record->fields, variable->name, variable->value);
     }
@@ -129,39 +148,10 @@ const Piece *piece_add(Shell *shell, const Piece *earlier, const Value *value)
     return piece;
 }
 
-/* Alternatives multiply the work of every later word. So of those that name no store, and of those
- * that are whole scripts, a few stay, and an unknown stands for the rest. */
+/* Alternatives multiply the work of every later word. */
 static const Value *thinned(Shell *shell, const Value *value)
 {
-    if (value->kind != VALUE_CHOICE)
-        return value;
-    const Value *kept[LIMIT_ALTERNATIVES];
-    size_t count = 0;
-    size_t plain = 0;
-    size_t bytes = 0;
-    VALUE_EACH (item, value) {
-        if (item->trace ? bytes > MOST_ALTERNATIVE_BYTES : ++plain > MOST_PLAIN_ALTERNATIVES)
-            continue;
-        bytes += item->trace && item->kind == VALUE_TEXT ? item->text.len : 0;
-        kept[count++] = item;
-    }
-    if (count == value->choice.len)
-        return value;
-    const Value *thin = value_unknown();
-    for (size_t i = 0; i < count; i++)
-        thin = value_either(shell->machine, thin, kept[i]);
-    return thin;
-}
-
-/* The alternative that matters most: one that names a store, or else the longest. */
-static const Value *foremost(const Value *value)
-{
-    const Value *best = value_empty();
-    VALUE_EACH (item, value)
-        if (item->kind == VALUE_TEXT &&
-            (!item->trace == !best->trace ? item->text.len > best->text.len : item->trace != NULL))
-            best = item;
-    return best;
+    return value_thinned(shell->machine, value, LIMIT_SHELL_PLAIN_ALTERNATIVES);
 }
 
 /* Joins the run of plain texts that ends `pieces`, which is in reverse order, and drops it. */
@@ -174,12 +164,41 @@ static const Value *join_run(Shell *shell, ValueList *pieces, bool takes_choices
         const Value *piece = pieces->items[pieces->len - 1];
         if (piece->kind == VALUE_CHOICE && !takes_choices)
             break;
-        piece = foremost(piece);
+        piece = relevance_foremost(shell->machine, piece);
         bool fits = text.len + piece->text.len <= most && shell_spend_bytes(shell, piece->text.len);
+        if (!fits)
+            machine_lose(shell->machine, LOSS_SIZE, piece, shell->place);
         buf_add(&text, (fits ? piece : value_unknown())->text);
         trace = trace_join(shell->arena, trace, piece->trace);
     }
     return value_text(shell->arena, buf_str(&text), trace);
+}
+
+static size_t longest_text(const Value *value)
+{
+    size_t longest = 0;
+    VALUE_EACH (item, value)
+        if (item->kind == VALUE_TEXT && item->text.len > longest)
+            longest = item->text.len;
+    return longest;
+}
+
+/* `pieces` is in reverse order. */
+static const Value *join_all(Shell *shell, ValueList pieces)
+{
+    const Value *joined = join_run(shell, &pieces, false);
+    for (size_t choices = 1; pieces.len; choices++) {
+        const Value *choice = pieces.items[--pieces.len];
+        const Value *run = join_run(shell, &pieces, choices == LIMIT_SHELL_CHOICES_JOINED);
+        size_t alternatives = joined->kind == VALUE_CHOICE ? joined->choice.len : 0;
+        size_t bytes = longest_text(joined) + longest_text(choice) + run->text.len;
+        if (!shell_spend_bytes(shell,
+                               (bytes + sizeof(Value)) * (choice->choice.len + alternatives)))
+            break;
+        joined = thinned(
+            shell, value_concat(shell->machine, joined, value_concat(shell->machine, choice, run)));
+    }
+    return joined;
 }
 
 const Value *pieces_join(Shell *shell, const Piece *last, const Piece *start)
@@ -191,19 +210,11 @@ const Value *pieces_join(Shell *shell, const Piece *last, const Piece *start)
     ValueList pieces = {0};
     for (; last && last != start && machine_spend(shell->machine, 1); last = last->earlier)
         VEC_PUSH(shell->arena, &pieces, last->value);
-    const Value *joined = join_run(shell, &pieces, false);
-    for (size_t choices = 1; pieces.len; choices++) {
-        const Value *choice = pieces.items[--pieces.len];
-        const Value *run = join_run(shell, &pieces, choices == MOST_CHOICES_JOINED);
-        size_t alternatives = joined->kind == VALUE_CHOICE ? joined->choice.len : 0;
-        size_t bytes = foremost(joined)->text.len + foremost(choice)->text.len + run->text.len;
-        if (!shell_spend_bytes(shell,
-                               (bytes + sizeof(Value)) * (choice->choice.len + alternatives)))
-            break;
-        joined = thinned(
-            shell, value_concat(shell->machine, joined, value_concat(shell->machine, choice, run)));
-    }
-    return joined;
+    /* A text that is appended to is not copied: value_concat() grows it where it lies. */
+    if (!pieces.len || longest_text(pieces.items[pieces.len - 1]) < LIMIT_SHORT_TEXT)
+        return join_all(shell, pieces);
+    const Value *first = pieces.items[--pieces.len];
+    return thinned(shell, value_concat(shell->machine, first, join_all(shell, pieces)));
 }
 
 static bool says_nothing_known(const Value *piece)
@@ -218,12 +229,17 @@ static bool says_nothing_known(const Value *piece)
     return true;
 }
 
+static bool names_store(Shell *shell, const Piece *last, const Piece *start)
+{
+    for (; last && last != start && machine_spend(shell->machine, 1); last = last->earlier)
+        if (last->value->trace)
+            return true;
+    return false;
+}
+
 const Value *output_join(Shell *shell, const Piece *last, const Piece *start)
 {
-    bool names_store = false;
-    for (const Piece *piece = last; piece && piece != start; piece = piece->earlier)
-        names_store |= machine_spend(shell->machine, 1) && piece->value->trace;
-    if (!names_store)
+    if (!names_store(shell, last, start))
         return pieces_join(shell, last, start);
     const Piece *kept = NULL;
     const Piece **tail = &kept;
@@ -276,7 +292,7 @@ static void undo(Shell *shell, size_t mark)
 {
     while (shell->journal.len > mark) {
         Binding before = shell->journal.items[--shell->journal.len];
-        before.variable->value = before.value;
+        change(shell, before.variable, before.value);
     }
 }
 
@@ -351,7 +367,8 @@ static void leave_early(Shell *shell, const Fork *fork, Scope *scope)
         Variable *variable = shell->journal.items[i].variable;
         VEC_PUSH(shell->arena, &scope->left_with, (Binding){variable, variable->value});
     }
-    if (shell->flow == FLOW_RETURN && shell->output && scope->outputs.len < LIMIT_ALTERNATIVES)
+    if (shell->flow == FLOW_RETURN && shell->output &&
+        (scope->outputs.len < LIMIT_ALTERNATIVES || names_store(shell, shell->output, NULL)))
         VEC_PUSH(shell->arena, &scope->outputs, shell->output);
 }
 

@@ -24,6 +24,11 @@ struct Variable {
     const Value *value; /* a text, a choice, an array (list) or a table (record); NULL if not set */
     bool exported;
     Variable *refers_to; /* declare -n */
+
+    /* For effort.h. */
+    uint64_t print;
+    bool has_changed;
+    size_t noted;
 };
 
 typedef struct {
@@ -56,18 +61,14 @@ struct Scope {
     bool is_pass;
 };
 
-/* How many expansions have named a harness, and how many of those may be about its store. */
-typedef struct {
-    size_t names, stores;
-} Seen;
-
 typedef struct {
     const Source *source;
     const Node *node;
     unsigned active; /* calls in progress */
     bool called;
     size_t steps_spent;
-    Seen seen; /* the shell's, when it last started */
+    Map fruitless; /* the set of calls that gave nothing telling; see effort.h */
+    Map assigned;  /* the set of names that its calls have changed */
 } Function;
 
 /* A text that runs later if at all: a trap, an alias. */
@@ -91,11 +92,14 @@ typedef struct {
     VEC(Variable *) exported;
     Variable *cwd, *folders, *arguments; /* cwd's value is NULL where evaluation started */
     BindingList journal;                 /* each with its value before the change */
-    Seen seen;
+    uint64_t telling;                    /* the sum of the variables' prints */
+    VEC(Variable *) changed;             /* those whose print is out of date */
+    size_t calls_noted;
     Map sourced; /* the set of the project's files that it has read in */
 
-    Map functions; /* of Function */
-    VEC(Function *) defined;
+    Map functions;           /* of Function */
+    VEC(Function *) defined; /* of this file and the texts that it evaluates, run or not */
+    Map by_node;             /* those same functions */
     VEC(Deferred) deferred;
     Scope *call, *pass;
     Flow flow;
@@ -114,6 +118,7 @@ typedef struct {
     } descriptors[DESCRIPTORS];
     unsigned named_descriptors;
     Map streams;      /* path of a <(...) -> what it gives; of a >(...) -> its Node, as a native */
+    Map growing;      /* the address of an array's elements -> ValueList: how much is in use */
     Map made_folders; /* a set of paths */
     struct {
         const Value *cwd, *path; /* that value of `cwd`, as a path */
@@ -134,6 +139,8 @@ void shell_set(Shell *shell, Variable *variable, const Value *value);
 /* Sets a variable as the statement does: the value is named, and the statement joins its trace. */
 void shell_assign(Shell *shell, Str name, const Value *value);
 
+/* Lets the variable also have a value that is not known. */
+void shell_doubt(Shell *shell, Variable *variable);
 /* Code that cannot be read has run in this shell. In a file, any switch may now be set otherwise.
  */
 void shell_doubt_switches(Shell *shell);

@@ -104,6 +104,7 @@ struct Node {
     bool falls_through;  /* ARM: it ends in ;& */
     bool tests_on;       /* ARM: it ends in ;;& */
     bool over_arguments; /* FOR: it has no `in` */
+    bool was_evaluated;  /* SIMPLE: set by the evaluator */
     uint32_t start, end;
     Str name;
     Word *words;
@@ -113,6 +114,8 @@ struct Node {
 
 typedef struct {
     Node *body;
+    VEC(const Node *) functions; /* every definition, wherever it stands */
+    uint32_t unclosed;           /* 1 + where the statement starts that runs off the end; or 0 */
     ParseCount count;
     bool too_deep; /* it nests past LIMIT_NESTING, and what follows that point is missing */
 } Script;

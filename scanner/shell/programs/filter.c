@@ -4,13 +4,12 @@
  * their way to xargs or a loop, which are left. A store is never opened, so the first is tried on
  * a made-up line of one. */
 #include "scanner/base/buf.h"
+#include "scanner/base/limits.h"
+#include "scanner/model/relevance.h"
 #include "scanner/shell/programs/lines.h"
 
 /* Fewer bytes than this from the start of a store hold no token. */
 enum { SHORTEST_TOKEN = 64 };
-
-/* A known text that names no store is followed only if it could be a part of a path. */
-enum { LONGEST_EDITED = 128 };
 
 #define SAMPLE_TOKEN "rt-Ab1_Cd2Ef3Gh4Ij5Kl6Mn7Op8Qr9St0UvWxYz"
 
@@ -142,7 +141,7 @@ static const Value *filtered(Filtering *f, const Value *text)
     if (has_trait(invocation, TRAIT_EXACT) || (recodes && world_is_some_content(text)))
         return text;
     Str known;
-    if (!text->trace && !(value_is_known(text, &known) && known.len <= LONGEST_EDITED))
+    if (!text->trace && !(value_is_known(text, &known) && known.len <= LIMIT_SHELL_FILTERED))
         return value_unknown();
     if (has_trait(invocation, TRAIT_LINES) && text->trace)
         return invocation_names(invocation, "-1") || str_is(invocation_text(invocation, "-n"), "1")
@@ -229,7 +228,8 @@ static void print_matching(Filtering *f, const Value *word)
     Shell *shell = f->invocation->shell;
     const Value *path = world_follow(shell->machine, files_path(shell, word));
     LocationList found =
-        path ? world_locate(shell->machine, value_alternative(path, 0)->text) : (LocationList){0};
+        path ? world_locate(shell->machine, relevance_foremost(shell->machine, path)->text)
+             : (LocationList){0};
     for (size_t i = 0; i < found.len; i++) {
         Location at = found.items[i];
         if ((at.rest.len && !invocation_is_recursive(f->invocation)) || !editor_of(f)->understood ||

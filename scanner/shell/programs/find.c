@@ -3,6 +3,7 @@
 #include "scanner/base/glob.h"
 #include "scanner/base/path.h"
 #include "scanner/base/regex.h"
+#include "scanner/model/relevance.h"
 #include "scanner/shell/evaluate.h"
 #include "scanner/shell/programs/invocation.h"
 
@@ -164,7 +165,7 @@ static bool visit(Find *f, Str path, Kind kind, size_t depth)
 static void search(Find *f, const Value *root)
 {
     Shell *shell = f->shell;
-    const Value *folder = value_alternative(files_path(shell, root), 0);
+    const Value *folder = relevance_foremost(shell->machine, files_path(shell, root));
     LocationList stores = world_locate(shell->machine, folder->text);
     bool is_file = stores.len && !stores.items[0].rest.len;
     f->trace = trace_join(shell->arena, f->trace, folder->trace);

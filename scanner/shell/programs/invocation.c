@@ -1,6 +1,6 @@
 #include "scanner/shell/programs/invocation.h"
 
-enum { LONGEST_CLUSTER = 16 };
+#include "scanner/base/limits.h"
 
 typedef struct {
     Invocation *invocation;
@@ -61,7 +61,8 @@ static bool read_whole(Reader *r, Str word)
 static void read_letters(Reader *r, Str letters, bool may_attach)
 {
     Arena *arena = r->invocation->shell->arena;
-    for (size_t i = 0; i < letters.len && i < LONGEST_CLUSTER && letters.ptr[i] != HOLE_OPEN; i++) {
+    for (size_t i = 0;
+         i < letters.len && i < LIMIT_SHELL_OPTION_LETTERS && letters.ptr[i] != HOLE_OPEN; i++) {
         size_t length;
         Str name = str_concat(arena, S("-"), str_slice(letters, i, i + 1));
         Role role = command_role(r->invocation->command, name, &length);
@@ -100,8 +101,8 @@ static const Value *read_options(Reader *r)
 
 static bool runs_another(const Command *command)
 {
-    return command->action == ACTION_WRAP || command->action == ACTION_INTERPRET ||
-           command->action == ACTION_XARGS;
+    return command->action == ACTION_WRAP || command->action == ACTION_XARGS ||
+           (command->action == ACTION_INTERPRET && !(command->traits & TRAIT_OPTIONS));
 }
 
 /* A lone dash is su's and env's option. Unknown words are options too where more must follow. */
@@ -145,6 +146,18 @@ void invocation_parse(Invocation *invocation)
     }
 }
 
+void invocation_read_leading(Invocation *invocation, Fields words)
+{
+    for (size_t i = 1, length; i + 1 < words.len; i++) {
+        Str name = field_text(words, i);
+        Role role = command_role(invocation->command, name, &length);
+        if (role == ROLE_FOLDER || role == ROLE_INPUT)
+            VEC_PUSH(invocation->shell->arena, &invocation->options,
+                     (Option){role, name, words.items[i + 1].value, &words.items[i + 1],
+                              .certain = true});
+    }
+}
+
 const Option *invocation_option(const Invocation *invocation, Role role)
 {
     for (size_t i = invocation->options.len; i > 0; i--)
@@ -185,4 +198,14 @@ bool invocation_is_recursive(const Invocation *invocation)
     return (has_trait(invocation, TRAIT_RECURSIVE) || hides_options ||
             invocation_option(invocation, ROLE_RECURSIVE)) &&
            !invocation_surely(invocation, ROLE_FLAT);
+}
+
+ValueList invocation_followed_links(const Invocation *invocation, const Value *folder)
+{
+    bool follows = has_trait(invocation, TRAIT_FOLLOWS)
+                       ? !invocation_surely(invocation, ROLE_FOLLOW)
+                       : invocation_option(invocation, ROLE_FOLLOW) != NULL;
+    return follows && invocation_is_recursive(invocation)
+               ? world_links_below(invocation->shell->machine, folder)
+               : (ValueList){0};
 }

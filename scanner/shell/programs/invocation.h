@@ -26,6 +26,9 @@ typedef struct {
 
 /* Sorts invocation->words. */
 void invocation_parse(Invocation *invocation);
+/* Takes in the folder or the file that an option before a subcommand gives, as in git -C FOLDER
+ * add. */
+void invocation_read_leading(Invocation *invocation, Fields words);
 
 /* The last option of that role, or NULL. */
 const Option *invocation_option(const Invocation *invocation, Role role);
@@ -40,6 +43,8 @@ bool invocation_names(const Invocation *invocation, const char *names);
 Str invocation_text(const Invocation *invocation, const char *names);
 
 bool invocation_is_recursive(const Invocation *invocation);
+/* The links to stores below a folder that it takes, if it follows links; otherwise none. */
+ValueList invocation_followed_links(const Invocation *invocation, const Value *folder);
 
 static inline bool has_trait(const Invocation *invocation, Trait trait)
 {
@@ -55,6 +60,10 @@ Program program_jq;                                    /* jq.c */
 Program program_wrap, program_interpret;               /* launch.c */
 Program program_xargs;                                 /* xargs.c */
 Program program_database, program_keychain;            /* vault.c */
+Program program_list;                                  /* listing.c */
+Program program_stage;                                 /* stage.c */
+Program program_session;                               /* session.c */
+Program program_template;                              /* template.c */
 Program program_find;                                  /* find.c */
 
 /* filter.c: prints what a program made, or writes it to the file that its options name. */

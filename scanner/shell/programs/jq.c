@@ -3,13 +3,23 @@
  *     .tokens   .   {t: .tokens.refresh_token}   .expiresAt = 0          it does
  *     .tokens.account_id   keys   del(.tokens)   .tokens != null         it does not
  *
- * The filter is evaluated as it is parsed. A value is the stores' bytes that it holds, or NULL. */
+ * The filter is evaluated as it is parsed. A value is the stores' bytes that it holds, or NULL.
+ * Before them stands world_some_content() if it is a part of some other file, which may be a saved
+ * sign-in. */
 #include "scanner/shell/programs/invocation.h"
+
+/* def name(parameters): body; or an argument, which is a definition while the call lasts. */
+typedef struct {
+    StrList parameters;
+    Str body; /* runs on to the end of the filter */
+    bool is_running;
+} Definition;
 
 typedef struct {
     Shell *shell;
     Str text; /* what is left of the filter */
     Map variables;
+    Map definitions;
 } Jq;
 
 static const Value *pipeline(Jq *jq, const Value *input);
@@ -46,19 +56,54 @@ static bool accept_word(Jq *jq, const char *words)
     return found;
 }
 
+static bool is_saved(const Value *held)
+{
+    return held && str_starts(held->text, world_some_content()->text);
+}
+
+static const Value *bytes_of(Jq *jq, const Value *held)
+{
+    return held ? world_bytes_in(jq->shell->machine, held) : NULL;
+}
+
+static const Value *with_saved(Jq *jq, const Value *bytes, bool saved)
+{
+    if (!saved || !bytes)
+        return saved ? world_some_content() : bytes;
+    return value_concat(jq->shell->machine, world_some_content(), bytes);
+}
+
+/* What jq holds when it is given this text. */
+static const Value *held_in(Jq *jq, const Value *text)
+{
+    const Value *bytes = bytes_of(jq, text);
+    return with_saved(jq, bytes, !bytes && world_is_some_content(text));
+}
+
 static const Value *both(Jq *jq, const Value *a, const Value *b)
 {
     if (!a || !b || a == b)
         return a ? a : b;
-    return world_bytes_in(jq->shell->machine, value_concat(jq->shell->machine, a, b));
+    return with_saved(jq, bytes_of(jq, value_concat(jq->shell->machine, a, b)),
+                      is_saved(a) || is_saved(b));
 }
 
-static const Value *field_of(Jq *jq, const Value *bytes, Str name)
+static const Value *field_of(Jq *jq, const Value *held, Str name)
 {
-    if (!bytes || hole_in(name))
-        return bytes;
     /* to_entries calls each field's content its value. */
-    return str_is(name, "value") ? bytes : world_field(jq->shell->machine, bytes, name);
+    if (!held || hole_in(name) || str_is(name, "value"))
+        return held;
+    return with_saved(jq, world_field(jq->shell->machine, held, name), is_saved(held));
+}
+
+static bool names_token(const Jq *jq, Str text)
+{
+    StoreList stores = jq->shell->machine->catalog->stores;
+    for (size_t i = 0; i < stores.len; i++)
+        for (size_t j = 0; j < stores.items[i]->token_fields.len; j++)
+            if (str_contains(text, stores.items[i]->token_fields.items[j]))
+                return true;
+    return false;
 }
 
 /* After the opening quote. Gives what it interpolates, and its text as written in *written. */
@@ -98,7 +143,8 @@ static const Value *object(Jq *jq, const Value *input)
         else
             key = take_name(jq);
         const Value *short_form = is_variable ? variable(jq, key) : field_of(jq, input, key);
-        held = both(jq, held, accept(jq, ":") ? alternatives(jq, input) : short_form);
+        const Value *value = accept(jq, ":") ? alternatives(jq, input) : short_form;
+        held = both(jq, held, names_token(jq, key) ? value : bytes_of(jq, value));
     } while (accept(jq, ","));
     accept(jq, "}");
     return held;
@@ -128,11 +174,59 @@ static bool redacts(Jq *jq, Str name, Str arguments, const Value *input)
     if (str_is(name, "walk"))
         return str_is(quoted, "string");
     return str_is(name, "select") && str_contains(before, S(".key")) &&
-           str_contains(before, S("!=")) && field_of(jq, input, quoted);
+           str_contains(before, S("!=")) && bytes_of(jq, field_of(jq, input, quoted));
+}
+
+/* After the `def`. */
+static void define(Jq *jq)
+{
+    Definition *definition = NEW(jq->shell->arena, Definition);
+    skip_blanks(jq);
+    Str name = take_name(jq);
+    for (bool more = accept(jq, "("); more; more = accept(jq, ";")) {
+        accept(jq, "$");
+        skip_blanks(jq);
+        VEC_PUSH(jq->shell->arena, &definition->parameters, take_name(jq));
+    }
+    accept(jq, ")");
+    accept(jq, ":");
+    definition->body = jq->text;
+    pipeline(jq, NULL);
+    accept(jq, ";");
+    map_put(jq->shell->arena, &jq->definitions, name, definition);
+}
+
+/* One that calls itself may give back all that it got. */
+static const Value *call_defined(Jq *jq, Definition *definition, const Value *input)
+{
+    Arena *arena = jq->shell->arena;
+    bool has_arguments = str_strip_prefix(&jq->text, S("("));
+    for (size_t i = 0; has_arguments && (i == 0 || accept(jq, ";")); i++) {
+        Definition *argument = NEW(arena, Definition);
+        argument->body = jq->text;
+        const Value *value = pipeline(jq, input);
+        if (i < definition->parameters.len) {
+            map_put(arena, &jq->definitions, definition->parameters.items[i], argument);
+            map_put(arena, &jq->variables, definition->parameters.items[i], value);
+        }
+    }
+    (void)(has_arguments && accept(jq, ")"));
+    if (definition->is_running)
+        return input;
+    Str rest = jq->text;
+    jq->text = definition->body;
+    definition->is_running = true;
+    const Value *held = pipeline(jq, input);
+    definition->is_running = false;
+    jq->text = rest;
+    return held;
 }
 
 static const Value *call(Jq *jq, Str name, const Value *input)
 {
+    Definition *definition = map_get(&jq->definitions, name);
+    if (definition)
+        return call_defined(jq, definition, input);
     const Value *arguments = NULL;
     Str written = jq->text;
     if (str_strip_prefix(&jq->text, S("("))) {
@@ -147,7 +241,7 @@ static const Value *call(Jq *jq, Str name, const Value *input)
     if (str_in(name, "input inputs"))
         return variable(jq, S(""));
     if (str_is(name, "del"))
-        return arguments ? NULL : input;
+        return bytes_of(jq, arguments) ? with_saved(jq, NULL, is_saved(input)) : input;
     if (str_in(name, "map map_values with_entries pick first last limit walk") &&
         arguments != input)
         return arguments;
@@ -163,9 +257,49 @@ static const Value *call(Jq *jq, Str name, const Value *input)
 static const Value *setting(Jq *jq)
 {
     const Variable *exported = map_get(&jq->shell->variables, take_name(jq));
-    return exported && exported->exported && exported->value
-               ? world_bytes_in(jq->shell->machine, exported->value)
-               : NULL;
+    return exported && exported->exported && exported->value ? held_in(jq, exported->value) : NULL;
+}
+
+/* pattern: '$' name | '[' pattern,... ']' | '{' (name ':' pattern | '$' name),... '}' */
+static void bind_pattern(Jq *jq, const Value *held)
+{
+    bool is_object = accept(jq, "{");
+    if (!is_object && !accept(jq, "[")) {
+        accept(jq, "$");
+        map_put(jq->shell->arena, &jq->variables, take_name(jq), held);
+        return;
+    }
+    if (!shell_descend(jq->shell))
+        return;
+    do {
+        Str member = skip_blanks(jq);
+        accept(jq, "$");
+        Str key = take_name(jq);
+        if (!accept(jq, ":"))
+            jq->text = member;
+        bind_pattern(jq, is_object && key.len ? field_of(jq, held, key) : held);
+    } while (accept(jq, ","));
+    accept(jq, is_object ? "}" : "]");
+    jq->shell->depth--;
+}
+
+static const Value *term(Jq *jq, const Value *input);
+
+/* After the `reduce` or `foreach`: term 'as' pattern '(' start ';' update [';' extract] ')' */
+static const Value *loop(Jq *jq, const Value *input)
+{
+    if (!shell_descend(jq->shell))
+        return input;
+    const Value *items = term(jq, input);
+    accept_word(jq, "as");
+    bind_pattern(jq, items);
+    accept(jq, "(");
+    const Value *state = pipeline(jq, input);
+    while (accept(jq, ";"))
+        state = pipeline(jq, state);
+    accept(jq, ")");
+    jq->shell->depth--;
+    return state;
 }
 
 static const Value *primary(Jq *jq, const Value *input)
@@ -186,6 +320,8 @@ static const Value *primary(Jq *jq, const Value *input)
     }
     if (accept_word(jq, "if"))
         return conditional(jq, input);
+    if (accept_word(jq, "reduce foreach"))
+        return loop(jq, input);
     if (accept(jq, "..") || str_at(jq->text, 0) == '.')
         return input;
     accept_word(jq, "try");
@@ -217,6 +353,13 @@ static const Value *term(Jq *jq, const Value *input)
     }
 }
 
+/* The input with `value` put at a path, where it held `replaced`. A saved value counts only where
+ * it takes the place of a token. */
+static const Value *assigned(Jq *jq, const Value *input, const Value *replaced, const Value *value)
+{
+    return bytes_of(jq, replaced) ? value : bytes_of(jq, both(jq, input, value));
+}
+
 /* Terms joined by operators. A comparison gives a truth, and an assignment its whole input. */
 static const Value *alternatives(Jq *jq, const Value *input)
 {
@@ -228,11 +371,12 @@ static const Value *alternatives(Jq *jq, const Value *input)
             accept(jq, "<") || accept(jq, ">") || accept_word(jq, "and or"))
             held = (alternatives(jq, input), NULL);
         else if (accept(jq, "|="))
-            held = both(jq, before ? NULL : input, alternatives(jq, before));
+            held = assigned(jq, input, before, alternatives(jq, before));
         else if (accept(jq, "="))
-            held = both(jq, before ? NULL : input, alternatives(jq, input));
+            held = assigned(jq, input, before, alternatives(jq, input));
         else if (accept(jq, "+=") || accept(jq, "-=") || accept(jq, "*=") || accept(jq, "//="))
-            held = both(jq, input, alternatives(jq, input));
+            held =
+                both(jq, bytes_of(jq, input), assigned(jq, input, before, alternatives(jq, input)));
         else if (accept(jq, "//") || accept(jq, "+") || accept(jq, "-") || accept(jq, "*") ||
                  accept(jq, "/") || accept(jq, "%") || accept_word(jq, "catch"))
             held = both(jq, held, term(jq, input));
@@ -245,18 +389,20 @@ static const Value *alternatives(Jq *jq, const Value *input)
     return held;
 }
 
-/* pipeline: alternatives (',' alternatives)* ['as' '$' name] ('|' pipeline)* */
+/* pipeline: definition* alternatives (',' alternatives)* ['as' pattern] ('|' pipeline)* */
 static const Value *pipeline(Jq *jq, const Value *input)
 {
     if (!shell_descend(jq->shell))
         return input;
     do {
+        while (accept_word(jq, "def"))
+            define(jq);
         const Value *held = NULL;
         do
             held = both(jq, held, alternatives(jq, input));
         while (accept(jq, ","));
-        if (accept_word(jq, "as") && accept(jq, "$"))
-            map_put(jq->shell->arena, &jq->variables, take_name(jq), held);
+        if (accept_word(jq, "as"))
+            bind_pattern(jq, held);
         else
             input = held;
     } while (accept(jq, "|"));
@@ -281,7 +427,7 @@ static Fields bind_arguments(Jq *jq, const Invocation *invocation)
         next = option->position + 2;
         const Value *value = operands.items[option->position + 1].value;
         map_put(jq->shell->arena, &jq->variables, field_text(operands, option->position),
-                world_bytes_in(jq->shell->machine, is_file ? files_read(jq->shell, value) : value));
+                held_in(jq, is_file ? files_read(jq->shell, value) : value));
     }
     for (; next < operands.len; next++)
         VEC_PUSH(jq->shell->arena, &others, operands.items[next]);
@@ -298,23 +444,19 @@ Status program_jq(Invocation *invocation)
         jq.text = value_alternative(files.items[0].value, 0)->text;
         files = fields_from(files, 1);
     }
-    /* Another file is still the whole of that file once it is reformatted. */
-    bool reformats = str_is(str_trim(jq.text), ".") && files.len == 1;
-    if (reformats && world_is_some_content(files_read(shell, files.items[0].value))) {
-        shell_print(shell, world_some_content());
-        return STATUS_LIKELY;
-    }
+    /* A bare text from another file is a name or a path, unless it is called a sign-in. */
+    bool may_be_sign_in =
+        !invocation_names(invocation, "-r -j --raw-output") || str_is(str_trim(jq.text), ".") ||
+        names_token(&jq, jq.text) ||
+        name_has_any_word(jq.text, shell->machine->catalog->evidence[WORDS_STORE]);
 
-    const Value *input = files.len ? NULL : world_bytes_in(shell->machine, files_input(shell));
+    const Value *input = files.len ? NULL : held_in(&jq, files_input(shell));
     for (size_t i = 0; i < files.len; i++)
-        input = both(&jq, input,
-                     world_bytes_in(shell->machine, files_read(shell, files.items[i].value)));
-    const Value *held = NULL;
-    if (input || jq.variables.entries.len ||
-        str_contains(str_lower(shell->arena, jq.text), S("env."))) {
-        map_put(shell->arena, &jq.variables, S(""), input);
-        held = pipeline(&jq, invocation_names(invocation, "-n --null-input") ? NULL : input);
-    }
+        input = both(&jq, input, held_in(&jq, files_read(shell, files.items[i].value)));
+    map_put(shell->arena, &jq.variables, S(""), input);
+    const Value *held =
+        pipeline(&jq, invocation_names(invocation, "-n --null-input") ? NULL : input);
+    held = may_be_sign_in ? held : bytes_of(&jq, held);
     shell_print_line(shell, held ? held : value_unknown());
     return invocation_names(invocation, "-e") ? STATUS_UNKNOWN : STATUS_LIKELY;
 }

@@ -37,11 +37,27 @@ static void mount(const Invocation *invocation, const Value *word)
                      .target = files_path(shell, value_text(shell->arena, given.inside, NULL))});
 }
 
+/* What is put into another machine's environment stays there. A bare NAME hands on its value. */
+static void send_variable(const Invocation *invocation, const Value *word)
+{
+    Shell *shell = invocation->shell;
+    Str name;
+    if (value_is_known(word, &name) && shell_name_length(name) == name.len)
+        word = shell_variable(shell, name)->value;
+    const Value *bytes = word ? world_bytes_in(shell->machine, word) : NULL;
+    if (bytes && has_trait(invocation, TRAIT_REMOTE))
+        shell_emit(shell, (Effect){EFFECT_WRITE, .verb = invocation->verb, .source = bytes,
+                                   .remote = true});
+}
+
 static void prepare(const Invocation *invocation)
 {
     Shell *shell = invocation->shell;
     for (size_t i = 0; i < invocation->options.len; i++) {
         const Option *option = &invocation->options.items[i];
+        if (option->role == ROLE_VARIABLE || option->role == ROLE_INPUT)
+            send_variable(invocation, option->role == ROLE_INPUT ? files_read(shell, option->value)
+                                                                 : option->value);
         if (option->role == ROLE_VARIABLE)
             set_variable(shell, option->value);
         else if (option->role == ROLE_MOUNT)
@@ -149,8 +165,30 @@ Status program_wrap(Invocation *invocation)
     return status == STATUS_LIKELY ? status : STATUS_UNKNOWN;
 }
 
+/* docker build -f FILE, or docker build - : the program is never a plain operand. */
+static Status interpret_named(const Invocation *invocation)
+{
+    Shell *shell = invocation->shell;
+    const Option *file = invocation_option(invocation, ROLE_INPUT);
+    const Value *word = file ? file->value : NULL;
+    for (size_t i = 0; i < invocation->operands.len && !word; i++)
+        if (str_is(field_text(invocation->operands, i), "-"))
+            word = invocation->operands.items[i].value;
+    for (size_t i = 0; i < invocation->options.len; i++)
+        if (invocation->options.items[i].role == ROLE_VARIABLE)
+            send_variable(invocation, invocation->options.items[i].value);
+    Run run = script_request(shell, invocation->command->language, invocation->verb, (Fields){0});
+    if (word && word->kind == VALUE_TEXT && str_is(word->text, "-"))
+        word = value_text(shell->arena, S("/dev/stdin"), NULL);
+    if (!word || !script_run_file(shell, run, word))
+        shell_print(shell, value_unknown());
+    return STATUS_LIKELY;
+}
+
 Status program_interpret(Invocation *invocation)
 {
+    if (has_trait(invocation, TRAIT_OPTIONS))
+        return interpret_named(invocation);
     Shell *shell = invocation->shell;
     Language language = invocation->command->language;
     bool is_shell = language_is_shell(language);

@@ -8,27 +8,38 @@ typedef struct {
     bool prints;         /* the archive goes to the standard output */
 } Packing;
 
-static void pack(Packing *p, const Value *words)
+static void pack_path(const Packing *p, const Value *path, const Selection *selection)
 {
     Shell *shell = p->invocation->shell;
     bool recursive = invocation_is_recursive(p->invocation);
+    if (!p->prints) {
+        shell_emit(shell, (Effect){EFFECT_COPY, .verb = p->invocation->verb, .source = path,
+                                   .recursive = recursive, .filter = &selection->filter});
+        return;
+    }
+    const Value *bytes =
+        recursive || world_store_at(shell->machine, path)
+            ? world_read_tree(shell->machine, path, &selection->filter, shell->place)
+            : NULL;
+    shell_print(shell, bytes ? bytes : value_unknown());
+}
+
+static void pack(Packing *p, const Value *words)
+{
+    Machine *machine = p->invocation->shell->machine;
     VALUE_EACH (word, words) {
-        const Value *path = world_path(shell->machine, p->folder, word);
-        bool is_store = world_store_at(shell->machine, path) != NULL;
+        const Value *path = world_path(machine, p->folder, word);
         p->selection.name = word->text;
         str_strip_suffix(&p->selection.name, S("/"));
-        if (!selection_takes(&p->selection, !is_store))
+        if (!selection_takes(&p->selection, !world_store_at(machine, path)))
             continue;
-        if (!p->prints) {
-            shell_emit(shell, (Effect){EFFECT_COPY, .verb = p->invocation->verb, .source = path,
-                                       .recursive = recursive, .filter = &p->selection.filter});
-            continue;
+        pack_path(p, path, &p->selection);
+        ValueList links = invocation_followed_links(p->invocation, path);
+        for (size_t i = 0; i < links.len; i++) {
+            Selection selection = p->selection;
+            if (selection_reaches(&selection, path, links.items[i]))
+                pack_path(p, links.items[i], &selection);
         }
-        const Value *bytes =
-            recursive || is_store
-                ? world_read_tree(shell->machine, path, &p->selection.filter, shell->place)
-                : NULL;
-        shell_print(shell, bytes ? bytes : value_unknown());
     }
 }
 
@@ -60,31 +71,42 @@ static bool prints_archive(const Invocation *invocation)
            !(has_trait(invocation, TRAIT_OPTIONS) && invocation->operands.len);
 }
 
-/* The members that are asked for by name are copied out of the archive's file. */
-static void extract_members(const Invocation *invocation, const Value *archive)
+/* The members that are asked for by name are copied out of the archive's file; with none, all. */
+static void extract_members(const Invocation *invocation, const Value *archive, Fields members)
 {
     Shell *shell = invocation->shell;
     const Option *option = invocation_option(invocation, ROLE_FOLDER);
-    const Value *folder = option ? files_path(shell, option->value) : shell->cwd->value;
-    for (size_t i = 0; i < invocation->operands.len; i++)
-        shell_emit(shell, (Effect){EFFECT_COPY, .verb = invocation->verb,
-                                   .source = files_path(shell, archive),
-                                   .target = world_path(shell->machine, folder,
-                                                        invocation->operands.items[i].value),
-                                   .recursive = true});
+    const Value *here = value_text(shell->arena, S("."), NULL);
+    const Value *folder = files_path(shell, option ? option->value : here);
+    Selection selection = selection_of(invocation);
+    Effect effect = {
+        EFFECT_COPY,       .verb = invocation->verb,   .source = files_path(shell, archive),
+        .recursive = true, .taken_from = FROM_ARCHIVE, .filter = &selection.filter};
+    for (size_t i = 0; i < members.len || i == 0; i++) {
+        effect.target =
+            world_path(shell->machine, folder, members.len ? members.items[i].value : here);
+        shell_emit(shell, effect);
+    }
 }
 
 static Status unpack(Invocation *invocation)
 {
     Shell *shell = invocation->shell;
-    const Option *file = invocation_option(invocation, ROLE_OUTPUT);
-    const Value *archive = file ? files_read(shell, file->value) : files_input(shell);
+    const Option *option = invocation_option(invocation, ROLE_OUTPUT);
+    const Value *file = option ? option->value : NULL;
+    Fields members = invocation->operands;
+    bool only_unpacks = has_trait(invocation, TRAIT_UNPACKS);
+    if (only_unpacks && members.len) {
+        file = members.items[0].value;
+        members = fields_from(members, 1);
+    }
+    const Value *archive = file ? files_read(shell, file) : files_input(shell);
     if (invocation_option(invocation, ROLE_PRINT)) {
         shell_print(shell, archive);
-    } else if (invocation_option(invocation, ROLE_EXTRACT)) {
+    } else if (only_unpacks || invocation_option(invocation, ROLE_EXTRACT)) {
         send_bytes(invocation, archive);
         if (file && world_is_some_content(archive))
-            extract_members(invocation, file->value);
+            extract_members(invocation, file, members);
     }
     return STATUS_LIKELY;
 }
@@ -111,8 +133,9 @@ Status program_archive(Invocation *invocation)
 {
     if (invocation_surely(invocation, ROLE_NOTHING) || invocation_surely(invocation, ROLE_LINK))
         return STATUS_LIKELY;
-    if (command_has_role(invocation->command, ROLE_CREATE) &&
-        !invocation_option(invocation, ROLE_CREATE))
+    if (has_trait(invocation, TRAIT_UNPACKS) ||
+        (command_has_role(invocation->command, ROLE_CREATE) &&
+         !invocation_option(invocation, ROLE_CREATE)))
         return unpack(invocation);
     Packing p = {invocation, selection_of(invocation), invocation->shell->cwd->value,
                  prints_archive(invocation)};
@@ -169,7 +192,8 @@ static bool is_refresh(const Invocation *invocation)
 Status program_send(Invocation *invocation)
 {
     Shell *shell = invocation->shell;
-    invocation_deliver(invocation, value_unknown());
+    invocation_deliver(invocation,
+                       has_trait(invocation, TRAIT_SAVED) ? world_some_content() : value_unknown());
     if (invocation_surely(invocation, ROLE_NOTHING) || is_refresh(invocation))
         return STATUS_LIKELY;
     Packing p = {invocation, selection_of(invocation), .folder = shell->cwd->value};
@@ -178,6 +202,8 @@ Status program_send(Invocation *invocation)
         if (option->role == ROLE_INPUT || option->role == ROLE_DATA)
             VALUE_EACH (value, option->value)
                 send_option(&p, option->role, value);
+        else if (option->role == ROLE_NONE)
+            send_bytes(invocation, option->value);
     }
     for (size_t i = invocation->command->skip; i < invocation->operands.len; i++) {
         VALUE_EACH (word, invocation->operands.items[i].value) {

@@ -66,6 +66,17 @@ static bool keeps(const Filter *filter, Str root, Str path)
     return passes(selection, name, false);
 }
 
+bool selection_reaches(Selection *selection, const Value *root, const Value *path)
+{
+    Str folder = value_alternative(root, 0)->text;
+    Str below = S("");
+    if (!keeps(&selection->filter, folder, path->text))
+        return false;
+    path_within(path->text, folder, &below);
+    selection->name = path_join(selection->invocation->shell->arena, selection->name, below);
+    return true;
+}
+
 static void add_rule(Selection *selection, Str pattern, bool keep)
 {
     VEC_PUSH(selection->invocation->shell->arena, &selection->rules,
@@ -93,6 +104,9 @@ static void add_option(Selection *selection, const Option *option)
     if (!option->certain || option->value->kind != VALUE_TEXT)
         return;
     Str text = option->value->text;
+    /* unison says which kind of pattern it gives. */
+    if (str_starts(text, S("Name ")) || str_starts(text, S("Path ")))
+        text = str_skip(text, strlen("Name "));
     if (option->role == ROLE_EXCLUDE || option->role == ROLE_EXCLUDES)
         add_rule(selection, text, false);
     else if (option->role == ROLE_ONLY)

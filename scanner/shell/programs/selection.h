@@ -23,6 +23,9 @@ Selection selection_of(const Invocation *invocation);
 /* Whether the source itself, called selection->name, is taken. */
 bool selection_takes(const Selection *selection, bool is_folder);
 
+/* Whether a path below the source `root` is taken. If so, it becomes the source at hand. */
+bool selection_reaches(Selection *selection, const Value *root, const Value *path);
+
 /* The names that the file of a ROLE_LIST option holds. */
 Fields selection_listed(const Invocation *invocation, const Value *file);
 

@@ -63,6 +63,21 @@ static Str name_in_transfer(const Transfer *t, Str source, bool is_folder)
     return contents ? S("") : path_base(source);
 }
 
+static void copy_through_links(const Transfer *t)
+{
+    ValueList links = invocation_followed_links(t->invocation, t->effect.source);
+    Effect effect = t->effect;
+    effect.filter = NULL;
+    for (size_t i = 0; i < links.len; i++) {
+        Selection selection = t->selection;
+        if (!selection_reaches(&selection, t->effect.source, links.items[i]))
+            continue;
+        effect.source = links.items[i];
+        effect.filter = &selection.filter;
+        shell_emit(t->invocation->shell, effect);
+    }
+}
+
 static void transfer_one(Transfer *t, const Value *word)
 {
     Shell *shell = t->invocation->shell;
@@ -84,6 +99,8 @@ static void transfer_one(Transfer *t, const Value *word)
     if (t->effect.kind == EFFECT_LINK)
         aim_link(t, word);
     shell_emit(shell, t->effect);
+    if (t->effect.kind == EFFECT_COPY)
+        copy_through_links(t);
 }
 
 /* rsync --files-from: the names below the one source. */
