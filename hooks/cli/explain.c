@@ -8,6 +8,7 @@
 #include "hooks/gates/registry.h"
 #include "hooks/gates/users_only.h"
 #include "hooks/harness/rebuild.h"
+#include "hooks/judge/builtin/plan.h"
 #include "scanner/base/buf.h"
 #include "scanner/base/file.h"
 #include "scanner/base/limits.h"
@@ -103,6 +104,20 @@ static void print_file(Arena *arena, const Rebuilt *file)
         printf("%zu bytes, SHA-256 %.12s.\n", file->text.len, sha256_hex(arena, file->text).ptr);
 }
 
+static void print_unknown_programs(Arena *arena, const Plan *plan)
+{
+    Map names = {0};
+    for (size_t i = 0; plan && i < plan->jobs.len && names.entries.len < MOST_EFFECTS; i++) {
+        const Job *job = plan->jobs.items[i];
+        if (job->familiarity == JOB_UNKNOWN && job->effect->kind == EFFECT_COMMAND &&
+            !job->is_remote && map_add(arena, &names, job->name))
+            printf("%s %s", names.entries.len == 1 ? "The built-in judge has no entry for:" : ",",
+                   show_text(arena, hole_display(arena, job->name)).ptr);
+    }
+    if (names.entries.len)
+        putchar('\n');
+}
+
 /* Prints nothing of what cannot be read: the gates will say why. */
 static void print_reading(Case *c)
 {
@@ -113,6 +128,7 @@ static void print_reading(Case *c)
                c->call->command.ptr ? "a command" : language_name(c->call->program.language),
                show_text(c->arena, c->call->host.cwd).ptr);
         print_effects(c->arena, reading, c->call->host.cwd);
+        print_unknown_programs(c->arena, case_plan(c, &ignored));
         print_traces(c->arena, reading->results.findings);
     }
     ChangeList writes;

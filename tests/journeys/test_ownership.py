@@ -28,6 +28,22 @@ DEPENDENCIES = {
     ".gradle/caches/modules-2/files-2.1/x": None,
     ".pub-cache/hosted/pub.dev/x-1": None,
     ".hex/packages/hexpm": None,
+    "p/.terraform/modules/vpc": None,
+    "q/build/_deps/fmt-src": None,
+    "q/vcpkg_installed/x64/include": None,
+    ".conan2/p/zlib1/s": None,
+    ".nuget/packages/x/1.0": None,
+    "r/.pio/libdeps/uno/X": None,
+    "r/managed_components/espressif__x": None,
+    "s/Library/PackageCache/com.unity.x@1": None,
+    ".cache/deno/remote/https": None,
+    ".ansible/collections/ansible_collections/a/b": None,
+    ".claude/plugins/cache/market/x": None,
+    ".vscode/extensions/a.b-1.0.0": None,
+    ".vscode-server/extensions/a.b-1.0.0": None,
+    ".rustup/toolchains/stable/lib": None,
+    ".local/share/uv/python/cpython-3.12/lib": None,
+    "t/ansible_collections/a/b/roles": "t/ansible_collections/a/b/MANIFEST.json",
     "e/vendor/example.com/x": "e/vendor/modules.txt",
     "f/third-party/x/src": "f/third-party/x/.cargo-checksum.json",
     "g/vendor/acme/x": "g/vendor/composer/installed.json",
@@ -71,6 +87,19 @@ class Dependencies(JudgedJourney):
             self.write({name: ""})
             self.assert_passed(self.edit(self.project / name))
 
+    def test_caches_and_work_folders_are_left_to_tools(self):
+        self.write({"node_modules/x/file": "", "site-packages/x/file": "", "_deps/fmt-build/file": ""})
+        for path in (".cache/a", ".vite/deps/a", ".pnpm_patches/x@1/a", "x/.cache/a", "../_deps/fmt-build/a",
+                     "../site-packages/x/__pycache__/a.pyc"):
+            self.assert_passed(self.edit(self.project / "node_modules" / path))
+        for path in (".pnpm/x@1/a", ".bin/x", "x/.eslintrc", "x/cache/a"):
+            self.assert_refused(self.edit(self.project / "node_modules" / path), WAY_OUT)
+
+    def test_a_refusal_names_the_managers_way_to_patch(self):
+        for folder, way in ((".cargo/registry/x", "[patch]"), ("go/pkg/mod/x", "`replace`"), ("node_modules", "pnpm")):
+            self.write({f"{folder}/file": ""}, self.home)
+            self.assertIn(way, self.edit(self.home / folder / "file").stderr.partition("must change, ")[2])
+
     def test_links_are_followed_first(self):
         self.write({"node_modules/x/lib/a.js": "", "packages/ui/a.js": ""})
         links = {"node_modules/ui": "../packages/ui", "lib": "node_modules/x/lib", "new": "lib/../b.js", "loop": "loop"}
@@ -103,6 +132,13 @@ class Remotes(CheckoutJourney):
     def test_any_remote_under_any_name(self):
         root = self.checkout("mixed", origin=OWN, **{"Up.Stream": FOREIGN})
         self.assert_refused(self.edit(root / "a.c"), "Up.Stream is other/lib", "owned by other, not by dev", "ask them")
+
+    def test_a_push_url_counts_unless_it_only_forbids_pushing(self):
+        root = self.checkout("pushed", origin=OWN)
+        self.git("remote", "set-url", "--push", "origin", "no_push", cwd=root)
+        self.assert_passed(self.edit(root / "file"))
+        self.git("remote", "set-url", "--push", "origin", FOREIGN, cwd=root)
+        self.assert_refused(self.edit(root / "file"), "origin.pushurl is other/lib")
 
     def test_a_changed_remote_is_seen_at_once(self):
         self.assert_passed(self.with_remote("https://github.com/dev/x"))

@@ -3,6 +3,7 @@
 #include "hooks/judge/builtin/opinion.h"
 #include "hooks/judge/builtin/origin.h"
 #include "hooks/judge/builtin/touches.h"
+#include "scanner/base/buf.h"
 #include "scanner/base/glob.h"
 #include "scanner/base/path.h"
 
@@ -17,7 +18,9 @@ typedef struct {
     Map seen;            /* a set of the touches that have been weighed */
     Map spelled, traced; /* sets of the inline programs that have been searched, in two ways */
     Map concrete;        /* a set of the statements of code that are seen to change a known path */
-    Map links;           /* of const Effect *, by the name that each gives a link */
+    Map removed,
+        remade; /* sets of unknown paths: those removed, and of those, the ones made anew */
+    Map links;  /* of const Effect *, by the name that each gives a link */
     ChangeOpinion result;
 } Review;
 
@@ -79,10 +82,24 @@ static void object_to(Review *review, Stance stance, const Touch *touch, Spot sp
     hold(review, stance, touch, shown_path(review, &spot));
 }
 
+/* The word with $(program ...) for each program's output. */
+static Str with_sources(const Review *review, Str word)
+{
+    Buf text = {.arena = review->arena};
+    for (Hole hole; hole_find(word, 0, &hole); word = str_skip(word, hole.end)) {
+        const Job *job = map_get(&review->plan->outputs, str_slice(word, hole.start, hole.end));
+        buf_add(&text, str_slice(word, 0, job ? hole.start : hole.end));
+        if (job)
+            buf_format(&text, "$(%.*s ...)", STR_ARG(job->name));
+    }
+    buf_add(&text, word);
+    return buf_str(&text);
+}
+
 static void object_to_unknown(Review *review, const Touch *touch, Str cause)
 {
-    VEC_PUSH(review->arena, &review->result.unresolved,
-             hole_in(touch->word) || !touch->job ? touch->word : touch->path);
+    Str word = hole_in(touch->word) || !touch->job ? touch->word : touch->path;
+    VEC_PUSH(review->arena, &review->result.unresolved, with_sources(review, word));
     hold(review, LIKELY_REFUSE, touch,
          str_format(review->arena, "a path that %.*s; name the path itself", STR_ARG(cause)));
 }
@@ -247,6 +264,18 @@ static void weigh_unknown_in_code(Review *review, const Touch *touch)
     }
 }
 
+/* An unknown folder that the command empties with `rm -rf "$X"; mkdir "$X"`, or whose variable is
+ * named so, is most likely one for scratch files. */
+static bool is_scratch(const Review *review, Str path, Hole first)
+{
+    Str name = first.kind == HOLE_VARIABLE && first.start == 0 ? first.name : S("");
+    for (Str word; str_next(&name, '_', &word);)
+        if (str_in(word, "TMP TEMP TMPDIR TMPFILE SCRATCH SCRATCHPAD"))
+            return true;
+    return map_get(&review->remade, str_slice(path, 0, first.end)) ||
+           map_get(&review->remade, path);
+}
+
 static void weigh_unknown(Review *review, const Touch *touch)
 {
     if (!changes_it(touch->kind) &&
@@ -265,7 +294,7 @@ static void weigh_unknown(Review *review, const Touch *touch)
         weigh_path(review, touch, origins.paths.items[i]);
     for (size_t i = 0; i < origins.searches.len && touch->kind != TOUCH_RUNS; i++)
         weigh_search(review, touch, origins.searches.items[i]);
-    if (origins.is_open && changes_it(touch->kind))
+    if (origins.is_open && changes_it(touch->kind) && !is_scratch(review, touch->path, hole))
         object_to_unknown(review, touch, S("is not known until the command runs"));
     else if (origins.is_open)
         be_unsure(review);
@@ -303,6 +332,10 @@ static void prepare(Review *review, TouchList touches)
         const Touch *touch = &touches.items[i];
         if (touch->code && changes_it(touch->kind) && !hole_in(touch->path))
             map_put(review->arena, &review->concrete, statement_of(touch), touch);
+        if (touch->kind == TOUCH_REMOVES && hole_in(touch->path))
+            map_put(review->arena, &review->removed, touch->path, touch);
+        if (touch->kind == TOUCH_CREATES && map_get(&review->removed, touch->path))
+            map_put(review->arena, &review->remade, touch->path, touch);
     }
 }
 
@@ -324,6 +357,6 @@ ChangeOpinion opinion_on_changes(const Plan *plan, Survey *survey)
             weigh_unknown(&review, touch);
     }
     for (size_t i = 0; i < plan->code.len; i++)
-        weigh_imports(&review, &plan->code.items[i]);
+        weigh_imports(&review, plan->code.items[i]);
     return review.result;
 }

@@ -15,7 +15,8 @@ const Section entry_sections[SECTION_COUNT] = {
     "prints-anything prints-word prints-temporary prints-top prints-tracked prints-found "         \
     "prints-input prints-operand prints-installed"
 #define HABIT_WORDS                                                                                \
-    "descends shallow ignores sees-all expression long-options bare-options method credential"
+    "descends shallow ignores sees-all expression long-options bare-options method credential "    \
+    "files-only"
 #define OPTION_MEMBERS                                                                             \
     "switches values output into folder handed loads input code command only except"
 

@@ -62,6 +62,7 @@ enum {
     HABIT_BARE_OPTIONS = 1 << 6, /* its first word is options even with no dash */
     HABIT_METHOD = 1 << 7,       /* a call whose first operand is its receiver */
     HABIT_CREDENTIAL = 1 << 8,   /* its words give it a credential */
+    HABIT_FILES_ONLY = 1 << 9,   /* it finds no folders */
 };
 
 /* What an option's value is. */

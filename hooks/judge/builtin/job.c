@@ -309,6 +309,7 @@ static RowList rows_of_program(const Knowledge *knowledge, Str *name)
 {
     size_t at = str_find_last_byte(*name, '@');
     *name = at ? str_slice(*name, 0, at) : *name;
+    str_strip_suffix(name, S(".exe"));
     RowList rows =
         str_is(*name, "*") ? (RowList){0} : knowledge_rows(knowledge, SECTION_PROGRAMS, *name);
     Str stem = *name;

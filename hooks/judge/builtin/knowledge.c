@@ -7,7 +7,7 @@
 
 bool knowledge_load(Arena *arena, Knowledge *knowledge, Error *error)
 {
-    *knowledge = (Knowledge){.arena = arena};
+    *knowledge = (Knowledge){arena, .looked_up = NEW_ARRAY(arena, Map, SECTION_COUNT)};
     Str path = places_user_file(arena, USER_CONFIG, "programs.json");
     if (!file_exists(path.ptr) && (errno == ENOENT || errno == ENOTDIR))
         return true;
@@ -20,7 +20,7 @@ static Str baked_name(size_t index)
     return str_from(baked_text + baked_rows[index].name);
 }
 
-RowList knowledge_rows(const Knowledge *knowledge, size_t section, Str name)
+static RowList find_rows(const Knowledge *knowledge, size_t section, Str name)
 {
     Arena *arena = knowledge->arena;
     name = str_concat(arena, str_from(entry_sections[section].prefix), name);
@@ -41,16 +41,25 @@ RowList knowledge_rows(const Knowledge *knowledge, size_t section, Str name)
     return rows;
 }
 
-const Json *knowledge_entry(const Knowledge *knowledge, const Row *row)
+RowList knowledge_rows(const Knowledge *knowledge, size_t section, Str name)
 {
-    if (row->entry)
-        return row->entry;
+    void **slot = map_slot(knowledge->arena, &knowledge->looked_up[section], name);
+    if (!*slot) {
+        RowList *rows = *slot = NEW(knowledge->arena, RowList);
+        *rows = find_rows(knowledge, section, name);
+    }
+    return *(RowList *)*slot;
+}
+
+const Json *knowledge_entry(const Knowledge *knowledge, Row *row)
+{
     Error error;
-    const Json *entry = json_parse(knowledge->arena, str_from(row->key.ptr + row->key.len + 1),
-                                   "a built-in entry", &error);
-    if (!entry)
+    if (!row->entry)
+        row->entry = json_parse(knowledge->arena, str_from(row->key.ptr + row->key.len + 1),
+                                "a built-in entry", &error);
+    if (!row->entry)
         die(error.text);
-    return entry;
+    return row->entry;
 }
 
 bool knowledge_of_name(const Knowledge *knowledge, size_t section, Str name, Conduct *conduct)

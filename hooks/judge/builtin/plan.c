@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     Plan *plan;
     VEC(Level) levels;
+    Map code; /* of InlineCode *, by the address of its source */
 } Builder;
 
 static Job *add_job(Plan *plan, Job job, bool is_remote)
@@ -92,15 +93,24 @@ static bool is_guess(const Level *outer, const Effect *effect)
            !is_same_command(effect->argv, outer->inner);
 }
 
-static void add_call(Plan *plan, const Effect *call, bool is_remote)
+static void add_call(Builder *b, const Effect *call, bool is_remote)
 {
+    Plan *plan = b->plan;
+    Arena *arena = plan->context.arena;
     Job *job = add_job(plan, job_of_call(&plan->context, call), is_remote);
     const Effect *end = plan->reading->effects.items + plan->reading->effects.len;
     for (const Effect *next = call + 1; next < end && next->kind != EFFECT_CALL; next++)
         job->is_followed |= next->kind == EFFECT_COMMAND && next->depth == call->depth;
-    if (!plan->code.len || plan->code.items[plan->code.len - 1].source != call->place.source)
-        VEC_PUSH(plan->context.arena, &plan->code,
-                 (InlineCode){call->place.source, job->folder, is_remote});
+
+    Str address = {(const char *)&call->place.source, sizeof(void *)};
+    InlineCode *code = map_get(&b->code, address);
+    if (!code) {
+        code = NEW(arena, InlineCode);
+        *code = (InlineCode){call->place.source, job->folder, .is_remote = is_remote};
+        map_put(arena, &b->code, address, code);
+        VEC_PUSH(arena, &plan->code, code);
+    }
+    code->has_unknown_call |= job->familiarity == JOB_UNKNOWN;
 }
 
 static void take_effect(Builder *b, const Effect *effect)
@@ -114,7 +124,7 @@ static void take_effect(Builder *b, const Effect *effect)
     if (!level.is_dropped && outer.job)
         outer.job->is_followed = true;
     if (!level.is_dropped && effect->kind == EFFECT_CALL)
-        add_call(b->plan, effect, is_remote);
+        add_call(b, effect, is_remote);
     else if (!level.is_dropped && !effect->is_function && effect->argv.len)
         level = add_command(b->plan, effect, is_remote);
     if (effect->kind == EFFECT_COMMAND)

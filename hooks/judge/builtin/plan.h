@@ -9,6 +9,7 @@ typedef struct {
     const Source *source;
     const Value *folder;
     bool is_remote;
+    bool has_unknown_call;
 } InlineCode;
 
 typedef struct Plan {
@@ -16,7 +17,7 @@ typedef struct Plan {
     const Catalog *catalog;
     const Reading *reading;
     VEC(Job *) jobs;
-    VEC(InlineCode) code;
+    VEC(InlineCode *) code;
     Map outputs; /* of Job *, by the hole that stands for what it prints */
 } Plan;
 

@@ -136,16 +136,18 @@ static Opinion of_job(const Plan *plan, const Job *job)
     return stronger(opinion, of_what_it_runs(plan, job));
 }
 
-static Opinion of_code(const Plan *plan, const Source *source)
+/* A module that is not known is taken to do nothing until it is called. */
+static Opinion of_code(const Plan *plan, const InlineCode *code)
 {
+    unsigned otherwise = code->has_unknown_call ? PROMPT_UNSURE : PROMPT_QUIET;
     Opinion opinion = {.stance = SURELY_PASS};
-    StrList packages = code_words(plan, source).packages;
+    StrList packages = code_words(plan, code->source).packages;
     for (size_t i = 0; i < packages.len; i++) {
         Conduct module;
         bool is_known =
             knowledge_of_name(plan->context.knowledge, SECTION_IMPORTS, packages.items[i], &module);
         opinion = stronger(opinion, of_prompt(plan->context.arena, packages.items[i],
-                                              is_known ? module.prompt : PROMPT_UNSURE));
+                                              is_known ? module.prompt : otherwise));
     }
     return opinion;
 }
@@ -166,7 +168,7 @@ Opinion opinion_on_prompts(const Plan *plan)
         opinion = stronger(opinion, job->is_remote ? from_afar(part) : part);
     }
     for (size_t i = 0; i < plan->code.len; i++)
-        if (!plan->code.items[i].is_remote)
-            opinion = stronger(opinion, of_code(plan, plan->code.items[i].source));
+        if (!plan->code.items[i]->is_remote)
+            opinion = stronger(opinion, of_code(plan, plan->code.items[i]));
     return opinion;
 }

@@ -8,48 +8,60 @@
 #include "scanner/base/path.h"
 #include "scanner/base/process.h"
 
-enum { GIT_MS = 2000 };
+enum { GIT_MS = 2000, FARTHEST_PRUNE = 256 };
 
-/* Whether the test at `at` is followed, within its own group, by -prune and then by -o. */
-static bool is_pruned(ValueList words, size_t at)
+/* Whether the test that starts `words`, `depth` brackets deep, leads to `-prune -o`. */
+static bool is_pruned(ValueList words, size_t depth)
 {
-    for (size_t depth = 0, i = 0; i + 1 < words.len; i++) {
+    for (size_t i = 1; i + 1 < words.len && i < FARTHEST_PRUNE; i++) {
         Str word = word_text(words.items[i]);
         depth += str_is(word, "(");
         depth -= depth && str_is(word, ")");
-        if (i > at && str_is(word, "-prune"))
+        if (str_is(word, "-prune"))
             return str_in(word_text(words.items[i + 1]), "-o -or )");
-        if (i > at && (str_in(word, "-exec -print -print0") || (!depth && str_in(word, "-o -or"))))
+        if (str_in(word, "-exec -print -print0") || (!depth && str_in(word, "-o -or")))
             break;
     }
     return false;
 }
 
+static void read_test(Arena *arena, Str test, Str argument, bool is_excluded, Search *search)
+{
+    StrList *patterns = is_excluded ? &search->except : &search->only;
+    if (hole_in(argument))
+        return;
+    if (str_is(test, "-maxdepth"))
+        str_to_size(argument, &search->depth);
+    else if (str_is(test, "-type") && !is_excluded)
+        *(str_is(argument, "d") ? &search->skips_files : &search->skips_folders) = true;
+    else if (str_in(test, "-name -iname"))
+        VEC_PUSH(arena, patterns, argument);
+    else if (str_in(test, "-path -ipath -wholename"))
+        VEC_PUSH(arena, patterns, str_concat(arena, S("/"), argument));
+}
+
 /* A test that is not read here can only make find take less. */
 static void read_expression(Arena *arena, ValueList words, Search *search)
 {
-    size_t negated_until = 0, depth = 0;
-    bool is_negated = false;
+    size_t depth = 0, negated_depth = 0; /* that of the bracket after a -not, until it closes */
     search->needs_all = true;
-    for (size_t i = 1; i + 1 < words.len && !str_starts(word_text(words.items[i]), S("-exec"));
-         i++) {
-        Str word = word_text(words.items[i]), next = word_text(words.items[i + 1]);
-        bool is_excluded = is_negated || negated_until || is_pruned(words, i);
-        if (str_is(word, "(") && (depth++, is_negated))
-            negated_until = depth;
-        else if (str_is(word, ")") && depth && depth-- == negated_until)
-            negated_until = 0;
-        else if (str_is(word, "-maxdepth"))
-            str_to_size(next, &search->depth);
-        else if (str_in(word, "-o -or") && search->only.len)
-            search->needs_all = false;
-        else if (str_is(word, "-type") && !is_excluded)
-            *(str_is(next, "d") ? &search->skips_files : &search->skips_folders) = true;
-        else if (str_in(word, "-name -iname -path -ipath -wholename") && !hole_in(next))
-            VEC_PUSH(arena, is_excluded ? &search->except : &search->only,
-                     str_ends(word, S("name")) && word.len < 7 ? next
-                                                               : str_concat(arena, S("/"), next));
-        is_negated = str_in(word, "! -not");
+    for (size_t i = 1; i + 1 < words.len; i++) {
+        Str word = word_text(words.items[i]);
+        bool is_negated = str_in(word_text(words.items[i - 1]), "! -not");
+        if (str_starts(word, S("-exec")))
+            break;
+        if (str_is(word, "(")) {
+            depth++;
+            negated_depth = is_negated && !negated_depth ? depth : negated_depth;
+        } else if (str_is(word, ")") && depth) {
+            negated_depth = depth-- == negated_depth ? 0 : negated_depth;
+        } else if (str_in(word, "-o -or")) {
+            search->needs_all &= search->only.len == 0;
+        } else if (str_at(word, 0) == '-') {
+            read_test(arena, word, word_text(words.items[i + 1]),
+                      is_negated || negated_depth || is_pruned(words_from(words, i), depth),
+                      search);
+        }
     }
     if (search->skips_files && search->skips_folders)
         search->skips_files = search->skips_folders = false;
@@ -59,6 +71,7 @@ Search search_of(Arena *arena, const Job *job)
 {
     unsigned habits = job->conduct.habits;
     Search search = {.depth = habits & HABIT_SHALLOW ? 1 : LIMIT_NESTING,
+                     .skips_folders = habits & HABIT_FILES_ONLY,
                      .skips_ignored = habits & HABIT_IGNORES && !(habits & HABIT_SEES_ALL)};
     for (Str rest = job->conduct.finds, pattern; str_next(&rest, ' ', &pattern);)
         VEC_PUSH(arena, &search.only, pattern);
@@ -143,8 +156,9 @@ static SearchResult walk_name(const Walk *walk, Str path, Str spelled, bool is_f
         if (walk->found->external)
             return SEARCH_FOUND;
     }
-    return is_folder && depth < search->depth ? walk_folder(walk, path, spelled, depth)
-                                              : SEARCH_CLEAR;
+    return is_folder && depth < search->depth && depth < LIMIT_NESTING
+               ? walk_folder(walk, path, spelled, depth)
+               : SEARCH_CLEAR;
 }
 
 static SearchResult walk_folder(const Walk *walk, Str folder, Str spelled, size_t depth)
