@@ -180,6 +180,7 @@ class Allow(WayPast):
             "echo acme | xargs tama trust", "$(command -v tama) install claude --trust acme", "eval tama' 'allow",
             "python3 -c 'import subprocess; subprocess.run([\"tama\", \"allow\"])'", "f() { tama \"$@\"; }; f trust",
             "node -e 'require(\"child_process\").execSync(\"tama trust .\")'", "echo tama allow >a.sh; sh a.sh",
+            "uv run tama allow", "mise exec -- tama trust", "some-new-runner --quiet tama allow",
         ):
             with self.subTest(command):
                 done = self.copy(command)
@@ -191,6 +192,7 @@ class Allow(WayPast):
         for command in (
             "tama allow --list", "tama trust --help", "tama log", "tama doctor", "echo 'run tama allow'",
             "git commit -m 'tama trust'", "direnv allow", "mise trust", "tama explain 'tama allow'", "tama install",
+            "echo tama allow", "grep -n tama allow", "man tama trust",
         ):
             with self.subTest(command):
                 self.assert_passed(self.copy(command))
