@@ -20,12 +20,7 @@ enum {
     SHORTEST_RANDOM = 24, /* with nothing else to go by */
 };
 
-typedef enum {
-    NAME_PLAIN,
-    NAME_MAYBE_SECRET,
-    NAME_SECRET,
-    NAME_PASSWORD, /* a program takes it as one, so it is not source code or a file's name */
-} NameKind;
+typedef enum { NAME_PLAIN, NAME_MAYBE_SECRET, NAME_SECRET } NameKind;
 
 typedef enum {
     VALUE_EITHER,     /* -p x or -px */
@@ -238,6 +233,32 @@ static bool is_code(Str value, char next, bool spaced)
     return !has_any(value, is_digit) && (ends_item || is_expression);
 }
 
+/* Where a password that starts at `start`, after `quote` if that is one, ends. It may hold any
+ * punctuation, but stops short of what a shell would expand. */
+static size_t password_end(Str text, size_t start, char quote)
+{
+    Str rest = str_slice(text, start, start + LONGEST_QUOTED);
+    Str value = str_slice(rest, 0, str_find_byte(rest, quote));
+    bool is_whole = is_quote(quote) && value.len < rest.len && in_value(str_at(value, 0)) &&
+                    !in_value(str_at(rest, value.len + 1));
+    if (is_whole && !has_affix(value, str_contains, quote == '"' ? "$ ` \n" : "$( ` \n"))
+        return start + value.len - str_ends(value, S("\\"));
+    size_t end = skip(text, start, in_value);
+    while (str_at(text, end) == '\\' && is_one_of(str_at(text, end + 1), "$&!;()"))
+        end = skip(text, end + 2, in_value);
+    return end;
+}
+
+static void mask_password(Masker *m, size_t at)
+{
+    at += str_at(m->text, at) == '\\' && is_quote(str_at(m->text, at + 1));
+    char quote = str_at(m->text, at);
+    size_t start = at + is_quote(quote);
+    if (start >= m->weighed && quote != '-' &&
+        !has_affix(str_skip(m->text, start), str_starts, "/ ./ ../ ~/"))
+        hide(m, start, m->weighed = password_end(m->text, start, quote));
+}
+
 static void mask_value(Masker *m, size_t at, NameKind kind, bool spaced)
 {
     at += str_at(m->text, at) == '\\' && is_quote(str_at(m->text, at + 1));
@@ -249,12 +270,6 @@ static void mask_value(Masker *m, size_t at, NameKind kind, bool spaced)
     if (end == start)
         m->weighed = end = skip(m->text, start, in_value);
     Str value = str_slice(m->text, start, end);
-    if (kind == NAME_PASSWORD) {
-        bool is_path = has_affix(value, str_starts, "/ ./ ../ ~/");
-        if (!is_path && (is_quote(quote) || str_at(value, 0) != '-'))
-            hide(m, start, end);
-        return;
-    }
     bool is_key =
         value.len >= SHORTEST_KEY && has_any(value, is_digit) && !has_any(value, is_space);
     bool is_literal = is_quote(quote) || !is_code(value, str_at(m->text, end), spaced);
@@ -271,7 +286,9 @@ static void mask_next_word(Masker *m, Str name, size_t at)
     Str next = str_slice(m->text, at, at + LONGEST_NAME);
     bool may_be_key = has_any(str_slice(next, 0, skip(next, 0, in_value)), is_digit);
     NameKind kind = is_option || may_be_key ? name_kind(name) : NAME_PLAIN;
-    if (is_option ? kind != NAME_PLAIN : kind == NAME_SECRET)
+    if (is_option && has_affix(name, str_ends, "password storepass keypass"))
+        mask_password(m, at);
+    else if (is_option ? kind != NAME_PLAIN : kind == NAME_SECRET)
         mask_value(m, at, is_option ? kind : NAME_MAYBE_SECRET, false);
 }
 
@@ -355,7 +372,7 @@ static void mask_option_value(Masker *m, size_t at)
     if (m->program->form != VALUE_JOINED)
         at = skip(m->text, at + (str_at(m->text, at) == '='), is_blank);
     if (m->program->form != VALUE_AFTER_USER) {
-        mask_value(m, at, NAME_PASSWORD, false);
+        mask_password(m, at);
         return;
     }
     at += is_quote(str_at(m->text, at));
@@ -388,16 +405,6 @@ static bool is_password_source(Str text, size_t start, size_t end)
 {
     return str_at(text, end) == ':' && !is_blank(str_at(text, end + 1)) && start &&
            is_one_of(text.ptr[start - 1], " =\"'");
-}
-
-static void mask_source(Masker *m, size_t start, size_t end)
-{
-    char quote = m->text.ptr[start - 1];
-    size_t closed = is_quote(quote) ? quoted_end(m->text, end + 1, quote) : end + 1;
-    if (closed > end + 1)
-        hide(m, end + 1, closed);
-    else
-        mask_value(m, end + 1, NAME_PASSWORD, false);
 }
 
 static bool ends_command(Str text, size_t at)
@@ -450,7 +457,7 @@ static void mask_printed(Masker *m, size_t at)
         size_t start = at + is_quote(m->text.ptr[at]);
         bool is_format = str_starts(str_skip(m->text, start), S("%s"));
         if (!is_format)
-            mask_value(m, at, NAME_PASSWORD, false);
+            mask_password(m, at);
         at = m->done > at ? m->done : at;
         while (at < pipe && !is_blank(m->text.ptr[at]))
             at++;
@@ -460,16 +467,24 @@ static void mask_printed(Masker *m, size_t at)
 /* The same for a here-string, or the first line of a here-document; "<<" is at `at`. */
 static void mask_here_text(Masker *m, size_t at)
 {
-    if (at - m->command_start > LONGEST_QUOTED ||
-        !reads_password(str_slice(m->text, m->command_start, at)))
+    if (at - m->command_start > LONGEST_QUOTED)
         return;
-    size_t end = command_end(m->text, at), line = skip(m->text, end, is_space);
+    size_t end = command_end(m->text, at);
+    Str reader = str_slice(m->text, m->command_start, at);
+    if (str_is(str_trim(reader), "cat") && str_at(m->text, end) == '|') {
+        size_t start = end + 1;
+        end = command_end(m->text, start);
+        reader = str_slice(m->text, start, end);
+    }
+    if (!reads_password(reader))
+        return;
+    size_t line = skip(m->text, end, is_space);
     Str first = str_slice(m->text, line, line + LONGEST_QUOTED);
     bool is_one_word = str_at(first, skip(first, 0, in_value)) == '\n';
     if (str_at(m->text, at + 2) == '<')
-        mask_value(m, skip(m->text, at + 3, is_blank), NAME_PASSWORD, false);
+        mask_password(m, skip(m->text, at + 3, is_blank));
     else if (str_at(m->text, end) == '\n' && is_one_word)
-        mask_value(m, line, NAME_PASSWORD, false);
+        mask_password(m, line);
 }
 
 static void mask_word(Masker *m, size_t start, size_t end)
@@ -485,8 +500,8 @@ static void mask_word(Masker *m, size_t start, size_t end)
     else if (str_is(word, "Bearer"))
         mask_value(m, start, NAME_MAYBE_SECRET, false);
     else if (str_is(word, "pass") && is_password_source(m->text, start, end))
-        mask_source(m, start, end);
-    else if (str_in(word, "echo printf"))
+        hide(m, end + 1, password_end(m->text, end + 1, m->text.ptr[start - 1]));
+    else if (str_in(word, "echo printf yes"))
         mask_printed(m, end);
     else if (!mask_password_option(m, word, start))
         mask_named(m, word, end);
