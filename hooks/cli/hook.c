@@ -94,7 +94,10 @@ int command_hook(Arena *arena, char **args)
     Str refusal = first_refusal(&hook, names);
     if (refusal.len == 0) {
         fail_closed_settle(EXIT_PASS);
-        return harness_pass(hook.call.harness);
+        Str warning = hook.c.warning;
+        return warning.len ? harness_warn(hook.call.harness,
+                                          json_print(arena, json_new_string(arena, warning)))
+                           : harness_pass(hook.call.harness);
     }
     Str text = hook.id.len ? allowance_offered(arena, refusal) : refusal;
     status =

@@ -15,6 +15,7 @@ typedef struct {
     const Reading *reading; /* see case_reading() */
     const Plan *plan;       /* see case_plan() */
     const Config *config;   /* see case_config() */
+    Str warning;            /* set by a gate: what the agent should hear if the call passes */
 } Case;
 
 /* Starts the time that the gates have for one call. */

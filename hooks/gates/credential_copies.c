@@ -14,7 +14,8 @@ typedef struct {
     const Catalog *catalog;
     const Prefilter *names;
     FindingList findings;
-    FindingList losses; /* the warnings that refuse a call */
+    FindingList losses;   /* the warnings that refuse a call */
+    FindingList cautions; /* and those that do not */
     Error *error;
 } Review;
 
@@ -60,6 +61,8 @@ static void add_finding(Review *review, Finding finding)
         VEC_PUSH(review->arena, &review->findings, finding);
     else if (finding.kind == WARNING_LOST)
         VEC_PUSH(review->arena, &review->losses, finding);
+    else if (finding.kind != WARNING_UNREAD)
+        VEC_PUSH(review->arena, &review->cautions, finding);
 }
 
 /* A write cannot excuse itself. */
@@ -151,6 +154,8 @@ static Verdict decide(Case *c)
         decided = explain_loss(c->arena, review.losses.items, &error);
     if (!decided)
         return verdict_undecided(c->arena, &error);
+    if (review.cautions.len)
+        c->warning = warnings_text(c->arena, review.cautions);
     return (Verdict){.kind = VERDICT_PASS};
 }
 
@@ -174,5 +179,9 @@ Verdict gate_credential_copies(Case *c)
         return verdict;
     Case wider = {c->arena, c->call, c->deadline,
                   .catalog = project_catalog(c->arena, c->call->host.cwd)};
-    return wider.catalog ? decide(&wider) : verdict;
+    if (!wider.catalog)
+        return verdict;
+    verdict = decide(&wider);
+    c->warning = wider.warning;
+    return verdict;
 }

@@ -5,31 +5,39 @@
 
 enum { REPLY_PIECES = 3 };
 
+#define ADDED_CONTEXT                                                                              \
+    {                                                                                              \
+        "{\"hookSpecificOutput\":{\"hookEventName\":\"PreToolUse\",\"additionalContext\":", "}}\n" \
+    }
+
 /* Every harness blocks on exit status 2 with a reason on stderr. Some also want the reason in a
- * JSON object on stdout, where it goes between each two pieces of `refusal`. */
+ * JSON object on stdout, where it goes between each two pieces of `refusal`. A `warning`
+ * goes between its two in the same way. */
 static const struct {
     const char *id, *name;
     const char *pass;
     const char *refusal[REPLY_PIECES];
+    const char *warning[2];
 } harnesses[HARNESS_COUNT] = {
-    [HARNESS_CLAUDE] = {"claude", "Claude Code", NULL, {NULL}},
-    [HARNESS_CODEX] = {"codex", "Codex", NULL, {NULL}},
-    [HARNESS_OMP] = {"omp", "OMP", NULL, {NULL}},
-    [HARNESS_GEMINI] = {"gemini",
-                        "Gemini CLI",
-                        NULL,
-                        {"{\"decision\":\"deny\",\"reason\":", "}\n"}},
-    [HARNESS_OPENCODE] = {"opencode", "OpenCode", NULL, {NULL}},
+    [HARNESS_CLAUDE] = {"claude", "Claude Code", NULL, {NULL}, ADDED_CONTEXT},
+    [HARNESS_CODEX] = {"codex", "Codex", NULL, {NULL}, ADDED_CONTEXT},
+    [HARNESS_OMP] = {"omp", "OMP", NULL, {NULL}, {NULL}},
+    [HARNESS_GEMINI] =
+        {"gemini", "Gemini CLI", NULL, {"{\"decision\":\"deny\",\"reason\":", "}\n"}, {NULL}},
+    [HARNESS_OPENCODE] = {"opencode", "OpenCode", NULL, {NULL}, {NULL}},
     [HARNESS_COPILOT] = {"copilot",
                          "Copilot CLI",
                          NULL,
-                         {"{\"permissionDecision\":\"deny\",\"permissionDecisionReason\":", "}\n"}},
+                         {"{\"permissionDecision\":\"deny\",\"permissionDecisionReason\":", "}\n"},
+                         {"{\"additionalContext\":", "}\n"}},
     [HARNESS_CURSOR] = {"cursor",
                         "Cursor",
                         "{\"permission\":\"allow\"}\n",
                         {"{\"permission\":\"deny\",\"user_message\":", ",\"agent_message\":",
-                         "}\n"}},
-    [HARNESS_GROK] = {"grok", "Grok CLI", NULL, {"{\"decision\":\"deny\",\"reason\":", "}\n"}},
+                         "}\n"},
+                        {NULL}},
+    [HARNESS_GROK] =
+        {"grok", "Grok CLI", NULL, {"{\"decision\":\"deny\",\"reason\":", "}\n"}, ADDED_CONTEXT},
 };
 
 const char *harness_id(Harness harness)
@@ -79,6 +87,17 @@ Str harness_pass_text(Harness harness)
 int harness_pass(Harness harness)
 {
     say(STDOUT_FILENO, harness_pass_text(harness));
+    return EXIT_PASS;
+}
+
+int harness_warn(Harness harness, Str quoted)
+{
+    const char *const *pieces = harnesses[harness].warning;
+    if (!pieces[0])
+        return harness_pass(harness);
+    say(STDOUT_FILENO, str_from(pieces[0]));
+    say(STDOUT_FILENO, quoted);
+    say(STDOUT_FILENO, str_from(pieces[1]));
     return EXIT_PASS;
 }
 

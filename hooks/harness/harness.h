@@ -30,6 +30,10 @@ Str harness_pass_text(Harness harness);
 /* Each returns the exit status. */
 int harness_pass(Harness harness);
 
+/* A pass that tells the agent something, where the harness has a way to. `quoted` is a JSON string.
+ * It grants no permission. */
+int harness_warn(Harness harness, Str quoted);
+
 /* `quoted` is `text` as a JSON string. Safe in a signal handler. */
 int harness_refuse(Harness harness, Str text, Str quoted);
 

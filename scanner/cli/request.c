@@ -110,6 +110,7 @@ static bool read_typed(Arena *arena, const Typed *typed, Request *request, Error
 OptionsStatus request_parse(Arena *arena, char **args, Request *request)
 {
     Typed typed = {.format = "text"};
+    request->options.count_excluded = true;
     const Option options[] = {
         {"staged", NULL, "read the files that are staged for a commit", .flag = &typed.staged},
         {"diff", "RANGE", "read the files that A..B or A...B changes", .value = &typed.diff},
@@ -121,7 +122,7 @@ OptionsStatus request_parse(Arena *arena, char **args, Request *request)
         {"write-baseline", "FILE", "accept the findings, into FILE",
          .value = &request->write_baseline},
         {"strict", NULL, "fail on warnings too, and on a history that is incomplete",
-         .flag = &request->strict},
+         .flag = &request->options.strict},
         {"audit", NULL, "report what markers, the baseline and .tama.json's excludes excuse",
          .flag = &request->audit},
         {"fix", NULL, "rewrite each copy into a link, where that is certainly right",

@@ -19,7 +19,7 @@ typedef struct {
     const Format *format;
     StrList excludes, stores;
     ScanOptions options;
-    bool strict, audit, fix, dry_run;
+    bool audit, fix, dry_run;
     bool portable_prefilter;
 } Request;
 

@@ -7,6 +7,7 @@
 #include "scanner/input/diff.h"
 #include "scanner/input/history.h"
 #include "scanner/input/tree.h"
+#include "scanner/rule/allow.h"
 
 /* A file in no project may lie in a home folder, too large to list for the sake of its imports. */
 enum { LEVELS_OUTSIDE_A_PROJECT = 3 };
@@ -24,9 +25,11 @@ static void read_disk(const Tally *tally, const Target *target, Scan *scan)
     size_t levels = target->kind == ROOT_FOLDER ? LEVELS_OUTSIDE_A_PROJECT : 0;
     for (size_t i = 0; i < target->operands.len; i++) {
         const Operand *operand = &target->operands.items[i];
-        if (patterns_drop(&scan->excludes, operand->path, operand->kind == OPERAND_FOLDER))
+        if (patterns_drop(&scan->excludes, operand->path, operand->kind == OPERAND_FOLDER)) {
             scan_pass_over(scan, operand->path, "excluded");
-        else if (operand->kind == OPERAND_STDIN)
+            scan->excluded +=
+                operand->kind != OPERAND_FOLDER && scan_shard_has(scan, operand->path);
+        } else if (operand->kind == OPERAND_STDIN)
             tree_scan_stdin(scan, operand->path, tally->request->stdin_name != NULL, levels);
         else if (operand->kind == OPERAND_FOLDER)
             VEC_PUSH(tally->arena, &folders, operand->path);
@@ -64,7 +67,11 @@ static bool scan_target(Tally *tally, const Target *target, const Change *change
     if (!settings_load(arena, request, target, change, &settings, error))
         return false;
 
+    /* A marker is worth reporting even where the copy that it excused is gone, store and all. */
     StrList names = settings.catalog->names;
+    names.cap = 0;
+    if (!change)
+        VEC_PUSH(arena, &names, S(ALLOW_MARKER));
     Scan scan = {.options = request->options,
                  .root = target->root,
                  .catalog = settings.catalog,
@@ -129,9 +136,16 @@ static void sort(ReportedList *list)
         qsort(list->items, list->len, sizeof(Reported), finding_compare);
 }
 
+static int compare_markers(const void *left, const void *right)
+{
+    const TraceStep *a = left, *b = right;
+    int order = str_compare(a->file, b->file);
+    return order ? order : (a->line > b->line) - (a->line < b->line);
+}
+
 static Report scan_all(Arena *arena, Request *request)
 {
-    Tally tally = {.arena = arena, .request = request, .report.strict = request->strict};
+    Tally tally = {.arena = arena, .request = request, .report.strict = request->options.strict};
     Error error;
     if (request->baseline && !baseline_read(arena, request->baseline, &tally.given, &error)) {
         add_error(&tally, &error);
@@ -157,6 +171,9 @@ static Report scan_all(Arena *arena, Request *request)
     results_sort(&tally.report.rest);
     sort(&tally.report.findings);
     sort(&tally.report.warnings);
+    if (tally.report.unused_markers.len)
+        qsort(tally.report.unused_markers.items, tally.report.unused_markers.len, sizeof(TraceStep),
+              compare_markers);
     return tally.report;
 }
 

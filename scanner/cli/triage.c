@@ -1,6 +1,7 @@
 #include "scanner/cli/triage.h"
 
 #include "scanner/base/path.h"
+#include "scanner/rule/allow.h"
 #include "scanner/rule/fingerprint.h"
 
 typedef struct {
@@ -96,6 +97,48 @@ static void report_findings(const Triage *t, Baseline *baseline)
     }
 }
 
+static Str marker_key(Arena *arena, Str file, unsigned line)
+{
+    return str_format(arena, "%u %.*s", line, STR_ARG(file));
+}
+
+/* Of the markers within a statement's reach, the one that it heeded has its reason. */
+static void strike_used(Arena *arena, Map *unused, FindingList findings)
+{
+    for (size_t i = 0; unused->entries.len && i < findings.len; i++) {
+        const Finding *finding = &findings.items[i];
+        unsigned line = finding->line > ALLOW_LINES_ABOVE ? finding->line - ALLOW_LINES_ABOVE : 1;
+        for (; finding->allowed.len && line <= finding->end_line; line++) {
+            Str key = marker_key(arena, finding->file, line);
+            const TraceStep *marker = map_get(unused, key);
+            if (marker && str_eq(marker->text, finding->allowed))
+                map_put(arena, unused, key, NULL);
+        }
+    }
+}
+
+static void report_unused_markers(const Triage *t)
+{
+    Tally *tally = t->tally;
+    const Results *results = &t->scan->results;
+    Map unused = {0};
+    for (size_t i = 0; i < results->markers.len; i++) {
+        const TraceStep *marker = &results->markers.items[i];
+        if (scan_covers(t->scan, marker->file) && scan_shard_has(t->scan, marker->file))
+            map_put(tally->arena, &unused, marker_key(tally->arena, marker->file, marker->line),
+                    marker);
+    }
+    strike_used(tally->arena, &unused, results->findings);
+    strike_used(tally->arena, &unused, results->warnings);
+    for (size_t i = 0; i < unused.entries.len; i++) {
+        const TraceStep *marker = unused.entries.items[i].value;
+        if (marker)
+            VEC_PUSH(tally->arena, &tally->report.unused_markers,
+                     (TraceStep){triage_spell(tally, t->target, marker->file), marker->line,
+                                 marker->text});
+    }
+}
+
 /* Every shard reports every error that it met: what it could not read may bear on its own files. */
 static void report_rest(const Triage *t)
 {
@@ -113,6 +156,7 @@ static void report_rest(const Triage *t)
     }
     tally->report.files += scan->files;
     tally->report.ignored += scan->ignored;
+    tally->report.excluded += scan->excluded + scan->excluded_in_git.entries.len;
 }
 
 void triage_stale(Tally *tally, const Baseline *baseline)
@@ -130,5 +174,7 @@ void triage(Tally *tally, const Target *target, Settings *settings, const Scan *
     Triage t = {tally, target, settings, scan};
     report_findings(&t, tally->request->baseline ? &tally->given : &settings->baseline);
     report_rest(&t);
+    if (tally->request->mode == MODE_FILES)
+        report_unused_markers(&t);
     triage_stale(tally, &settings->baseline);
 }

@@ -144,6 +144,17 @@ static int resolve(LibraryHandle *handle, GitQuestion *question)
     return status;
 }
 
+static int date(LibraryHandle *handle, GitQuestion *question)
+{
+    git_oid id = id_of(question->a);
+    git_commit *commit = NULL;
+    int status = git_commit_lookup(&commit, handle->git, &id);
+    if (status == 0)
+        question->text = str_format(question->arena, "%lld", (long long)git_commit_time(commit));
+    git_commit_free(commit);
+    return status;
+}
+
 static int merge_base(LibraryHandle *handle, GitQuestion *question)
 {
     git_oid a = id_of(question->a);
@@ -465,6 +476,7 @@ bool library_answer(Repository *repository, GitTopic topic, GitQuestion *questio
         [ASK_EXCLUDES_FILE] = excludes_file,
         [ASK_RESOLVE] = resolve,
         [ASK_MERGE_BASE] = merge_base,
+        [ASK_DATE] = date,
         [ASK_FILE] = file,
         [ASK_FILES] = files,
         [ASK_CHANGES] = changes,

@@ -191,6 +191,9 @@ bool program_answer(Repository *repository, GitTopic topic, GitQuestion *questio
         return ask_line(repository, question, ARGS("rev-parse", "--quiet", "--verify", a));
     case ASK_MERGE_BASE:
         return ask_line(repository, question, ARGS("merge-base", a, question->b.ptr));
+    case ASK_DATE:
+        return ask_line(repository, question,
+                        ARGS("log", "-1", "--no-show-signature", "--format=%ct", a, "--"));
     case ASK_FILE:
         return ask_listing(repository, question,
                            ARGS("ls-tree", "-z", "--full-tree", a, "--", question->path.ptr));

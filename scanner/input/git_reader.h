@@ -36,6 +36,7 @@ typedef enum {
     ASK_EXCLUDES_FILE,
     ASK_RESOLVE,
     ASK_MERGE_BASE,
+    ASK_DATE,
     ASK_FILE,
     ASK_FILES,
     ASK_CHANGES,

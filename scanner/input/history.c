@@ -7,6 +7,7 @@
 
 #include <stdlib.h>
 
+#include "scanner/base/buf.h"
 #include "scanner/input/archive.h"
 #include "scanner/input/held.h"
 #include "scanner/input/revisions.h"
@@ -39,6 +40,9 @@ typedef struct {
     Map blobs;         /* from blob_key() to a Blob */
     VEC(Version) versions;
     VEC(Blob *) wanted;
+    StrList tips; /* where the range ends; none for HEAD */
+    Map at_tip;   /* the files there, and tip_key() of their findings with and without the file */
+    Map dates;    /* from a commit to an int64_t */
 
     pthread_mutex_t lock; /* over the arena and the error, while threads run */
     Arena arena;
@@ -170,6 +174,65 @@ static void read_blobs(void *context, size_t first, size_t end)
     arena_release(&batch.scratch);
 }
 
+static Str tip_key(Arena *arena, Str file, const Finding *finding)
+{
+    Buf key = {.arena = arena};
+    buf_format(&key, "\n%.*s\n%d %.*s ", STR_ARG(file), (int)finding->kind,
+               STR_ARG(finding->store->id));
+    for (size_t i = 0; i < finding->statement.len; i++)
+        if (!is_space(finding->statement.ptr[i]))
+            buf_add_byte(&key, finding->statement.ptr[i]);
+    return buf_str(&key);
+}
+
+static void note_tip(History *history, Str commit)
+{
+    Arena *arena = &history->arena;
+    GitFiles files = {0};
+    if (!repository_files(history->repository, arena, commit, &files, &history->error))
+        return;
+    for (size_t i = 0; i < files.len; i++) {
+        const GitFile *file = &files.items[i];
+        const Blob *blob = map_get(&history->blobs, blob_key(arena, file));
+        map_add(arena, &history->at_tip, file->path);
+        for (size_t j = 0; blob && j < blob->findings.len; j++) {
+            map_add(arena, &history->at_tip, tip_key(arena, file->path, &blob->findings.items[j]));
+            map_add(arena, &history->at_tip, tip_key(arena, S(""), &blob->findings.items[j]));
+        }
+    }
+}
+
+/* Listing the tip's files can cost more than the whole of a short history, so it waits for the
+ * first finding. */
+static void note_tips(History *history)
+{
+    Str head = S("");
+    if (!map_add(&history->arena, &history->at_tip, S("")))
+        return;
+    if (history->tips.len == 0 &&
+        repository_resolve(history->repository, &history->arena, S("HEAD"), &head,
+                           &history->error) &&
+        head.len)
+        note_tip(history, head);
+    for (size_t i = 0; i < history->tips.len; i++)
+        note_tip(history, history->tips.items[i]);
+}
+
+/* A file that is gone may have been renamed, so its statement then counts in any file. */
+static void date_finding(History *history, Str path, Finding *finding)
+{
+    Arena *arena = &history->arena;
+    note_tips(history);
+    Str where = map_get(&history->at_tip, path) ? path : S("");
+    finding->at_tip = map_get(&history->at_tip, tip_key(arena, where, finding)) != NULL;
+    void **date = map_slot(arena, &history->dates, finding->commit);
+    if (!*date) {
+        *date = NEW(arena, int64_t);
+        repository_date(history->repository, arena, finding->commit, *date, &history->error);
+    }
+    finding->date = *(int64_t *)*date;
+}
+
 /* A blob that turns up under a second name was renamed or copied, and brings nothing new. Its
  * findings are still noted for that name, so that the next edit there does not bring them. */
 static void report_version(History *history, Map *seen, const Version *version)
@@ -186,9 +249,12 @@ static void report_version(History *history, Map *seen, const Version *version)
     }
     StrList prints = fingerprints(arena, moved);
     Results brought = {0};
-    for (size_t i = 0; i < moved.len; i++)
-        if (map_add(arena, seen, prints.items[i]) && version->first)
-            VEC_PUSH(arena, results_list(&brought, moved.items[i].kind), moved.items[i]);
+    for (size_t i = 0; i < moved.len; i++) {
+        if (!map_add(arena, seen, prints.items[i]) || !version->first)
+            continue;
+        date_finding(history, version->path, &moved.items[i]);
+        VEC_PUSH(arena, results_list(&brought, moved.items[i].kind), moved.items[i]);
+    }
     if (moved.len)
         scan_add(history->scan, &brought);
 }
@@ -220,10 +286,14 @@ bool history_scan(Scan *scan, Repository *repository, Str range, Error *error)
     bool ok = revisions_of_history(repository, &history.arena, range, &commits, error) &&
               repository_commits(repository, &history.arena, &commits, &history.commits, error);
     if (ok && commits.hidden.len == 0 && repository_is_shallow(repository))
-        scan_notice(scan, NOTICE_SKIPPED, S(""),
-                    "the commits that this shallow clone lacks; to read them, " FETCH_ADVICE);
-    if (ok)
+        scan_notice(scan, scan->options.strict ? NOTICE_ERROR : NOTICE_SKIPPED, S(""),
+                    scan->options.strict
+                        ? "this shallow clone lacks some commits; to read them, " FETCH_ADVICE
+                        : "the commits that this shallow clone lacks; to read them, " FETCH_ADVICE);
+    if (ok) {
+        history.tips = commits.tips;
         read_history(&history);
+    }
     arena_release(&history.arena);
     return ok && (!history.error.text[0] || fail(error, "%s", history.error.text));
 }

@@ -154,6 +154,16 @@ bool repository_merge_base(Repository *repository, Arena *arena, Str a, Str b, S
     return ask_text(repository, ASK_MERGE_BASE, question, id, error);
 }
 
+bool repository_date(Repository *repository, Arena *arena, Str commit, int64_t *date, Error *error)
+{
+    GitQuestion question = {.arena = arena, .a = str_copy(arena, commit)};
+    Str text;
+    size_t seconds = 0;
+    bool ok = ask_text(repository, ASK_DATE, question, &text, error);
+    *date = ok && str_to_size(text, &seconds) ? (int64_t)seconds : 0;
+    return ok;
+}
+
 bool repository_file(Repository *repository, Arena *arena, Str commit, Str path, GitFile *file,
                      Error *error)
 {

@@ -54,6 +54,9 @@ bool repository_resolve(Repository *repository, Arena *arena, Str revision, Str 
 bool repository_merge_base(Repository *repository, Arena *arena, Str a, Str b, Str *id,
                            Error *error);
 
+/* When a commit was made, by its committer, in seconds since 1970. */
+bool repository_date(Repository *repository, Arena *arena, Str commit, int64_t *date, Error *error);
+
 /* One path of a commit. If the commit has no file there, its kind is GIT_FILE_OTHER. */
 bool repository_file(Repository *repository, Arena *arena, Str commit, Str path, GitFile *file,
                      Error *error);

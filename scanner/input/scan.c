@@ -53,15 +53,23 @@ bool paths_hold(const Map *paths, Str path, Str *found)
     return true;
 }
 
-bool scan_selects(const Scan *scan, Str path)
+bool scan_selects(Scan *scan, Str path)
 {
     Str selected;
     if (!paths_hold(&scan->selection, path, &selected))
         return false;
     *(atomic_bool *)map_get(&scan->selection, selected) = true;
     FileKind kind = file_kind(path);
-    return (scan_opens(scan, kind) || scan_suspects(scan, path, kind)) &&
-           !patterns_drop(&scan->excludes, path, false);
+    if (!scan_opens(scan, kind) && !scan_suspects(scan, path, kind))
+        return false;
+    if (!patterns_drop(&scan->excludes, path, false))
+        return true;
+    pthread_mutex_lock(&scan->lock);
+    if (scan_opens(scan, kind) && scan_shard_has(scan, path) &&
+        !map_get(&scan->excluded_in_git, path))
+        map_add(scan->arena, &scan->excluded_in_git, str_copy(scan->arena, path));
+    pthread_mutex_unlock(&scan->lock);
+    return false;
 }
 
 void scan_finish(Scan *scan)

@@ -20,6 +20,8 @@ typedef struct {
     size_t shard, shard_count;      /* from 0; 0 of 1 is everything */
     bool no_ignore;                 /* read what git ignores too */
     bool archives;                  /* open the archives that were not named */
+    bool strict;                    /* a history that is incomplete is an error */
+    bool count_excluded;            /* list the folders that are excluded, to count their files */
     bool unfiltered;                /* parse every file, whether or not it names a store */
     bool name_passed_over;          /* say so when a path that was named is not read */
     void (*progress)(size_t files); /* optional; called from any thread */
@@ -42,8 +44,10 @@ typedef struct {
     Map covered; /* the files and folders that were read as they now stand */
     Map skipped; /* but for these; filled by scan_finish() */
 
-    atomic_size_t files;   /* read, in this shard */
-    atomic_size_t ignored; /* files and folders that git ignores */
+    atomic_size_t files;    /* read, in this shard */
+    atomic_size_t ignored;  /* files and folders that git ignores */
+    atomic_size_t excluded; /* files on disk that would have been read, in this shard */
+    Map excluded_in_git;    /* the same as a set, since a history meets a path again and again */
 } Scan;
 
 typedef enum {
@@ -65,8 +69,9 @@ bool scan_suspects(const Scan *scan, Str path, FileKind kind);
 /* An archive's members go with it. */
 bool scan_shard_has(const Scan *scan, Str path);
 
-/* Whether a file of git's is selected, is not excluded, and is of a kind that the scan opens. */
-bool scan_selects(const Scan *scan, Str path);
+/* Whether a file of git's is selected, is not excluded, and is of a kind that the scan opens.
+ * One that is only excluded is counted. */
+bool scan_selects(Scan *scan, Str path);
 
 /* Sorts the results. After it, scan_covers() says whether any finding in a file would be among
  * them; once an input has failed, that is sure of none. */

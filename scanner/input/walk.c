@@ -25,6 +25,7 @@ struct Folder {
     Str path;
     size_t level;
     const Ignores *ignores;
+    bool is_excluded; /* it is listed only to count its files, so nothing about it is reported */
 
     /* Under the walk's lock. Work is taken from the ends of the lists. */
     StrList files, folders;
@@ -95,7 +96,7 @@ static void list(Walk *walk, Folder *folder)
         else if (type == DT_DIR && folder->level != walk->plan->levels)
             VEC_PUSH(arena, &folder->folders, str_copy(arena, name));
     }
-    if (errno)
+    if (errno && !folder->is_excluded)
         scan_notice(walk->scan, NOTICE_ERROR, folder->path, strerror(errno));
     folder->ignores =
         ignores_inside(&walk->ignorer, folder->ignores, folder->path, has_git, has_gitignore);
@@ -105,7 +106,7 @@ static void list(Walk *walk, Folder *folder)
 static void mention_if_bare(Scan *scan, Folder *folder)
 {
     Arena *arena = &folder->arena;
-    if (str_list_has(folder->folders, S("refs")) &&
+    if (!folder->is_excluded && str_list_has(folder->folders, S("refs")) &&
         repository_is_bare(arena, path_join(arena, scan->root, folder->path)))
         scan_pass_over(scan, folder->path, "a bare repository; name it with --history");
 }
@@ -120,11 +121,13 @@ static bool place_folder(Walk *walk, const Task *task, Folder *folder)
     folder->ignores = parent ? parent->ignores : ignores_above(&walk->ignorer, folder->path);
     if (!parent)
         return true;
+    folder->is_excluded = parent->is_excluded ||
+                          patterns_verdict(&scan->excludes, folder->path, true) == PATTERNS_DROP;
     if (map_get(&walk->starts, folder->path) ||
-        patterns_verdict(&scan->excludes, folder->path, true) == PATTERNS_DROP)
+        (folder->is_excluded && !scan->options.count_excluded))
         return false;
     bool ignored = ignores_folder(&walk->ignorer, &folder->ignores, folder->path);
-    scan->ignored += ignored;
+    scan->ignored += ignored && !folder->is_excluded;
     return !ignored;
 }
 
@@ -135,7 +138,7 @@ static DIR *open_dir(Walk *walk, const Task *task, Folder *folder)
                  ? openat(dirfd(task->folder->dir), task->subfolder.ptr, flags | O_NOFOLLOW)
                  : open(path_join(&folder->arena, walk->scan->root, folder->path).ptr, flags);
     DIR *dir = fd < 0 ? NULL : fdopendir(fd);
-    if (!dir)
+    if (!dir && !folder->is_excluded)
         scan_notice(walk->scan, NOTICE_ERROR, folder->path, strerror(errno));
     if (!dir && fd >= 0)
         close(fd);
@@ -178,9 +181,12 @@ static void visit_files(Walk *walk, const Task *task, size_t worker, Buf *path)
         if (!walk->plan->everything && !scan_opens(scan, kind) && !scan_suspects(scan, name, kind))
             continue;
         WalkFile file = {dirfd(folder->dir), name.ptr, buf_str(path), kind};
-        if (patterns_verdict(&scan->excludes, file.path, false) == PATTERNS_DROP)
-            continue;
-        if (ignores_file(&walk->ignorer, folder->ignores, file.path))
+        if (folder->is_excluded ||
+            patterns_verdict(&scan->excludes, file.path, false) == PATTERNS_DROP)
+            scan->excluded += scan->options.count_excluded && scan_opens(scan, kind) &&
+                              scan_shard_has(scan, file.path) &&
+                              !ignores_file(&walk->ignorer, folder->ignores, file.path);
+        else if (ignores_file(&walk->ignorer, folder->ignores, file.path))
             scan->ignored++;
         else
             walk->plan->visit(walk->plan->context, worker, &file);
@@ -241,7 +247,7 @@ static void work(void *context, size_t worker)
     Walk *walk = context;
     Arena arena = {0};
     Buf path = {.arena = &arena};
-    for (Task task; take(walk, &task);) {
+    for (Task task = {0}; take(walk, &task);) {
         if (task.file_count)
             visit_files(walk, &task, worker, &path);
         finish(walk, &task, task.file_count ? NULL : open_folder(walk, &task));

@@ -2,7 +2,7 @@
 
 #include "scanner/base/text.h"
 
-enum { COMMENT_LINES_ABOVE = 8, LONGEST_LINE = 4096 };
+enum { LONGEST_LINE = 4096 };
 
 static bool starts_comment(Str text)
 {
@@ -45,7 +45,7 @@ static bool opens_comment(Str before)
 
 Allowance allow_line(Str line)
 {
-    const Str marker = S("tama:allow");
+    const Str marker = S(ALLOW_MARKER);
     line = str_slice(line, 0, LONGEST_LINE);
     Str comment = line_is_comment(line) ? line : comment_of(line);
     size_t at = str_find(comment, marker);
@@ -76,7 +76,7 @@ Allowance allow_statement(Str text, Str lines, Str statement)
     Str rest = str_slice(lines, (size_t)(statement.ptr - lines.ptr), lines.len);
     for (Str line; str_next(&rest, '\n', &line);)
         hear_line(&allowance, comment_of(str_slice(line, 0, LONGEST_LINE)));
-    for (int above = 0; start > 0 && above < COMMENT_LINES_ABOVE; above++) {
+    for (int above = 0; start > 0 && above < ALLOW_LINES_ABOVE; above++) {
         Str before = str_slice(text, start > LONGEST_LINE ? start - LONGEST_LINE : 0, start - 1);
         Str line = str_skip(before, text_line_start(before, before.len));
         start -= line.len + 1;
@@ -85,4 +85,15 @@ Allowance allow_statement(Str text, Str lines, Str statement)
         hear_line(&allowance, line);
     }
     return allowance;
+}
+
+void allow_list_markers(Arena *arena, const Source *source, Results *results)
+{
+    Str rest = str_contains(source->text, S(ALLOW_MARKER)) ? source->text : S("");
+    unsigned number = 1;
+    for (Str line; str_next(&rest, '\n', &line); number++) {
+        Str reason = allow_line(line).reason;
+        if (reason.len)
+            VEC_PUSH(arena, &results->markers, (TraceStep){source->name, number, reason});
+    }
 }

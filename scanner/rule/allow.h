@@ -2,7 +2,12 @@
 #ifndef TAMA_RULE_ALLOW_H
 #define TAMA_RULE_ALLOW_H
 
-#include "scanner/base/str.h"
+#include "scanner/rule/finding.h"
+
+#define ALLOW_MARKER "tama:allow"
+
+/* How far above its statement a marker may stand. */
+enum { ALLOW_LINES_ABOVE = 8 };
 
 typedef struct {
     Str reason;    /* empty if nothing is excused */
@@ -15,6 +20,9 @@ Allowance allow_statement(Str text, Str lines, Str statement);
 
 /* What a line says by itself. A marker counts only at the start of a comment. */
 Allowance allow_line(Str line);
+
+/* Adds each marker of a file that gives a reason. */
+void allow_list_markers(Arena *arena, const Source *source, Results *results);
 
 /* Whether a line holds nothing but a comment, by the marks of any language. */
 bool line_is_comment(Str line);

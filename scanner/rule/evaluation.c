@@ -5,6 +5,7 @@
 #include "scanner/base/text.h"
 #include "scanner/carrier/carrier.h"
 #include "scanner/model/world.h"
+#include "scanner/rule/allow.h"
 #include "scanner/rule/floor.h"
 #include "scanner/rule/hazards.h"
 #include "scanner/rule/select.h"
@@ -150,6 +151,7 @@ Results evaluation_read_file(Evaluation *evaluation, const Source *source)
                            source->name,
                            S("evaluation spent its step budget, so the statement rule read it"));
     }
+    allow_list_markers(machine->arena, source, &evaluation->reading.results);
     conclude(evaluation, source->name);
     return evaluation->reading.results;
 }

@@ -50,6 +50,12 @@ void results_add(Arena *arena, Results *results, const Results *from)
         Notice notice = from->notices.items[i];
         results_add_notice(arena, results, notice.kind, notice.file, notice.message);
     }
+    for (size_t i = 0; i < from->markers.len; i++) {
+        TraceStep marker = from->markers.items[i];
+        VEC_PUSH(
+            arena, &results->markers,
+            (TraceStep){str_copy(arena, marker.file), marker.line, str_copy(arena, marker.text)});
+    }
     results->files_parsed += from->files_parsed;
     for (size_t i = 0; i < LANGUAGE_COUNT; i++) {
         results->parsed[i].statements += from->parsed[i].statements;

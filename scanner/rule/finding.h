@@ -84,6 +84,7 @@ typedef struct {
     FindingList findings; /* the copies */
     FindingList warnings;
     VEC(Notice) notices;
+    VEC(TraceStep) markers; /* each tama:allow of the files that were read, with its reason */
     size_t files_parsed;
     ParseCount parsed[LANGUAGE_COUNT];
 } Results;

@@ -14,6 +14,8 @@ from journeys.support import ROOT, TAMA, Journey
 
 from .packages import prefix_with
 
+HEARS_WARNINGS = ("claude", "codex", "copilot", "grok")
+
 
 def call(name, /, **tool_input):
     return {"name": name, "input": tool_input}
@@ -77,6 +79,13 @@ class Guarded:
             self.assertIn(f"{gate}: BLOCKED", result)
         self.assertRegex(results[-1], r"A  src/a.py\s+1\s+42")
         self.assertEqual((library.read_text(), os.listdir(library.parent)), ("pad\n", ["index.js"]))
+
+    def test_an_unsafe_link_passes_and_the_model_is_warned_where_it_can_be(self):
+        self.install()
+        requests = self.home / "requests.json"
+        self.drive([self.shell("ln ~/.codex/auth.json out")], "--requests", requests)
+        self.assertTrue((self.project / "out").samefile(self.home / ".codex/auth.json"))
+        self.assertEqual("warning (unsafe-link)" in requests.read_text(), self.harness in HEARS_WARNINGS)
 
     def trust_project(self):
         """What the user does so that the harness runs a project's hooks."""
