@@ -65,7 +65,7 @@ KNOWLEDGE := $(sort $(wildcard hooks/judge/builtin/data/*.json))
 EMBEDDED := $(sort $(shell find scanner hooks $(wildcard prompts) -type f ! -path '*/builtin/data/*' \
 	\( -name '*.json' -o -name '*.md' -o -name '*.ts' -o -name '*.js' \)))
 LIBRARY = $(BUILD)/libtama.a
-PROGRAMS = $(BUILD)/bin/tama $(BUILD)/libexec/tama/tama-scan $(BUILD)/libexec/tama/tama-http
+PROGRAMS = $(BUILD)/bin/tama $(addprefix $(BUILD)/libexec/tama/tama-,walk scan http)
 UNIT_TESTS = $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*_test.c))
 FUZZERS = $(patsubst tests/fuzz/%_fuzz.c,$(BUILD)/fuzzers/%,$(wildcard tests/fuzz/*_fuzz.c))
 
@@ -92,6 +92,9 @@ fuzzers: $(FUZZERS)
 bench-tools: $(BUILD)/bench/stopwatch $(BUILD)/bench/empty
 
 $(BUILD)/bin/tama: $(BUILD)/obj/hooks/main.o $(LIBRARY)
+	$(call link)
+
+$(BUILD)/libexec/tama/tama-walk: $(BUILD)/obj/scanner/cli/walk/main.o $(LIBRARY)
 	$(call link)
 
 $(BUILD)/libexec/tama/tama-scan: $(BUILD)/obj/scanner/cli/main.o $(LIBRARY)

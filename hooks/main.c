@@ -12,7 +12,8 @@ static const Usage usage = {.name = "tama"};
 /* The scanner goes by the name of the command, which stands just before its arguments. */
 static int command_scanner(Arena *arena, char **args)
 {
-    const char *helper = places_helper(arena, "tama-scan").ptr;
+    bool is_scan = str_is(str_from(args[-1]), "scan");
+    const char *helper = places_helper(arena, is_scan ? "tama-walk" : "tama-scan").ptr;
     execv(helper, args - 1);
     Error error;
     fail(&error, "cannot run the scanner, %s: %s; install tama again", helper, strerror(errno));

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <sys/stat.h>
 
+#include "scanner/base/buf.h"
 #include "scanner/base/file.h"
 #include "scanner/base/limits.h"
 #include "scanner/base/path.h"
@@ -121,6 +122,21 @@ static bool record_folder(Rebuilding *r, Str folder, const Edit *edit)
     return true;
 }
 
+/* Each of a call's many replacements makes a new text, and only the last is wanted. */
+static bool apply(Rebuilding *r, const Edit *edit, Draft *draft, Buf *kept)
+{
+    if (edit->kind != EDIT_REPLACE && edit->kind != EDIT_APPEND && edit->kind != EDIT_CHUNKS)
+        return edit_apply(r->arena, edit, draft, r->error);
+    Arena scratch = {0};
+    draft->text = str_copy(&scratch, draft->text);
+    bool applies = edit_apply(&scratch, edit, draft, r->error);
+    kept->len = 0;
+    buf_add(kept, draft->text);
+    draft->text = buf_str(kept);
+    arena_release(&scratch);
+    return applies;
+}
+
 static bool replay(Rebuilding *r, const History *history, Draft *draft, StrList *sources)
 {
     EditKind first = history->edits.len ? history->edits.items[0]->kind : EDIT_DELETE;
@@ -136,6 +152,7 @@ static bool replay(Rebuilding *r, const History *history, Draft *draft, StrList 
         draft->doubt = "the file is UTF-16, which tama does not decode";
     }
     VEC_PUSH(r->arena, sources, draft->text);
+    Buf kept = {.arena = r->arena};
     for (size_t i = 0; i < history->edits.len; i++) {
         const Edit *edit = history->edits.items[i];
         VEC_PUSH(r->arena, sources, edit->text);
@@ -143,7 +160,7 @@ static bool replay(Rebuilding *r, const History *history, Draft *draft, StrList 
         if (r->bytes_rebuilt > LIMIT_REBUILT)
             return fail(r->error, "the edits would rewrite more than %zu MiB; make fewer at once",
                         LIMIT_REBUILT / MIB);
-        if (!edit_apply(r->arena, edit, draft, r->error) && !is_utf16)
+        if (!apply(r, edit, draft, &kept) && !is_utf16)
             return false;
     }
     return true;

@@ -3,6 +3,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
@@ -40,9 +41,23 @@ static void use_block(Arena *arena, ArenaBlock *block)
     ASAN_POISON_MEMORY_REGION(block->bytes, block->size);
 }
 
+/* Filling a large block a page at a time costs more in faults than in work. */
+static void *allocate(size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    enum { HUGE_PAGE = 2 << 20 };
+    void *memory = NULL;
+    if (size >= HUGE_PAGE && posix_memalign(&memory, HUGE_PAGE, size) == 0) {
+        madvise(memory, size, MADV_HUGEPAGE);
+        return memory;
+    }
+#endif
+    return malloc(size);
+}
+
 static void add_block(Arena *arena, size_t size)
 {
-    ArenaBlock *block = malloc(sizeof *block + size);
+    ArenaBlock *block = allocate(sizeof *block + size);
     if (!block)
         die("out of memory");
     *block = (ArenaBlock){.older = arena->blocks, .size = size};

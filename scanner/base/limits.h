@@ -7,11 +7,12 @@
 
 #define MIB ((size_t)1 << 20)
 
-#define LIMIT_PAYLOAD (64 * MIB)  /* one tool call's JSON */
-#define LIMIT_COMMAND (4 * MIB)   /* one shell command */
-#define LIMIT_FILE (32 * MIB)     /* a file that needs parsing */
-#define LIMIT_SETTINGS (32 * MIB) /* a configuration, baseline, cache or store file */
-#define LIMIT_NESTING 200         /* brackets, blocks and substitutions */
+#define LIMIT_PAYLOAD (64 * MIB)     /* one tool call's JSON */
+#define LIMIT_COMMAND (4 * MIB)      /* one shell command */
+#define LIMIT_FILE (32 * MIB)        /* a file that needs parsing */
+#define LIMIT_SETTINGS (32 * MIB)    /* a configuration, baseline, cache or store file */
+#define LIMIT_GIT_INDEX (1024 * MIB) /* a larger one is left to the git program */
+#define LIMIT_NESTING 200            /* brackets, blocks and substitutions */
 #define LIMIT_ARCHIVE_DEPTH 3
 #define LIMIT_ARCHIVE_BYTES ((uint64_t)4 << 30) /* unpacked, nested archives included */
 #define LIMIT_BUNDLE (64 * MIB) /* past this much source, an archive is analysed in parts */
@@ -54,6 +55,7 @@
 #define LIMIT_MODULES 512           /* other files in one evaluation */
 #define LIMIT_MEMBER_CHAIN 8        /* parts of a foreign name: a.b.c has three */
 #define LIMIT_NAMESAKES 4           /* definitions that are tried for a name which is no lead */
+#define LIMIT_NEIGHBOURS 2000       /* files that a changed one sees without importing them */
 #define LIMIT_KEPT_TREES (32 * MIB) /* parsed files that are kept for later use */
 
 /* How source code is followed. What is plain, having nothing to do with a store, is cut sooner. */

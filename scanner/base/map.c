@@ -2,7 +2,7 @@
 
 enum { SMALL = 8 }; /* up to here, comparing every hash beats an index */
 
-static MapEntry *find(const Map *map, Str key, uint32_t hash)
+static inline MapEntry *find(const Map *map, Str key, uint32_t hash)
 {
     MapEntry *entries = map->entries.items;
     if (!map->slots) {

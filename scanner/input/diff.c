@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "scanner/base/limits.h"
-#include "scanner/base/path.h"
 #include "scanner/base/text.h"
 #include "scanner/input/archive.h"
 #include "scanner/input/bundle.h"
@@ -104,13 +103,9 @@ static StrList list_version(Snapshot *snapshot, Arena *arena)
     Version *version = (Version *)snapshot;
     GitFiles files = all_files(version);
     StrList paths = {NEW_ARRAY(arena, Str, files.len), 0, files.len};
-    for (size_t i = 0; i < files.len; i++) {
-        Str name = path_base(files.items[i].path);
-        bool may_be_source =
-            language_of_name(name) != LANGUAGE_NONE || language_may_have_shebang(name);
-        if (may_be_source && is_readable(version->scan, &files.items[i]))
-            VEC_PUSH(arena, &paths, files.items[i].path);
-    }
+    for (size_t i = 0; i < files.len; i++)
+        if (is_readable(version->scan, &files.items[i]))
+            paths.items[paths.len++] = files.items[i].path;
     return paths;
 }
 

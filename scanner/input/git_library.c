@@ -7,6 +7,7 @@
 #include "scanner/base/buf.h"
 #include "scanner/base/file.h"
 #include "scanner/base/path.h"
+#include "scanner/input/git_index.h"
 #include "scanner/input/git_reader.h"
 
 enum { MOST_PARENTS = 32, DEEPEST_TREE = 2048 };
@@ -16,7 +17,8 @@ struct LibraryHandle {
     git_repository *git;
     git_odb *objects;
     const char *index_path;
-    git_index *index; /* once it is needed */
+    Arena arena;
+    const GitIndex *index; /* once it is needed */
 };
 
 /* libgit2 1.5 leaks PCRE2's match data whenever one of its own patterns fails to match. Ours never
@@ -47,7 +49,7 @@ static void start_library(void)
 
 static void free_handle(LibraryHandle *handle)
 {
-    git_index_free(handle->index);
+    arena_release(&handle->arena);
     git_odb_free(handle->objects);
     git_repository_free(handle->git);
     free(handle);
@@ -97,11 +99,20 @@ void library_close(Repository *repository)
     }
 }
 
-static Str hex(Arena *arena, const git_oid *id)
+static Str hex_of_bytes(Arena *arena, const unsigned char *id)
 {
     char *digits = arena_bytes(arena, GIT_OID_HEXSZ + 1);
-    git_oid_tostr(digits, GIT_OID_HEXSZ + 1, id);
+    for (size_t i = 0; i < GIT_ID_BYTES; i++) {
+        digits[2 * i] = "0123456789abcdef"[id[i] >> 4];
+        digits[2 * i + 1] = "0123456789abcdef"[id[i] & 15];
+    }
+    digits[GIT_OID_HEXSZ] = '\0';
     return (Str){digits, GIT_OID_HEXSZ};
+}
+
+static Str hex(Arena *arena, const git_oid *id)
+{
+    return hex_of_bytes(arena, id->id);
 }
 
 /* What is no id becomes the zero id, which no look-up finds. */
@@ -317,62 +328,80 @@ static int brought(LibraryHandle *handle, GitQuestion *question)
     return status;
 }
 
-/* Opened apart from the repository, whose core.ignoreCase would change its order. */
 static int open_index(LibraryHandle *handle)
 {
-    return handle->index ? 0 : git_index_open(&handle->index, handle->index_path);
+    if (handle->index)
+        return 0;
+    GitIndex *index = NEW(&handle->arena, GitIndex);
+    if (!git_index_load(&handle->arena, handle->index_path, index)) {
+        git_error_set_str(GIT_ERROR_INDEX, "its index is split, sparse or damaged");
+        return GIT_ERROR;
+    }
+    handle->index = index;
+    return 0;
 }
 
-static void add_index_entry(GitQuestion *question, const git_index_entry *entry)
+static void add_index_entry(GitQuestion *question, const IndexEntry *entry)
 {
     Arena *arena = question->arena;
-    bool promised = entry->flags_extended & GIT_INDEX_ENTRY_INTENT_TO_ADD;
-    GitFile file = {.kind = git_index_entry_is_conflict(entry) ? GIT_FILE_UNMERGED
-                            : promised                         ? GIT_FILE_OTHER
-                                                               : kind_of_mode(entry->mode),
-                    .path = str_copy(arena, str_from(entry->path)),
-                    .blob = hex(arena, &entry->id)};
+    GitFile file = {.kind = entry->is_conflict        ? GIT_FILE_UNMERGED
+                            : entry->is_only_promised ? GIT_FILE_OTHER
+                                                      : kind_of_mode(entry->mode),
+                    .path = str_copy(arena, entry->path),
+                    .blob = hex_of_bytes(arena, entry->id)};
     VEC_PUSH(arena, &question->files, file);
 }
 
 /* The index, walked in step with a tree: both are in the order of their whole paths. */
 typedef struct {
-    git_index *index;
+    const GitIndex *index;
     size_t at;
     GitQuestion *question;
     Buf path;
 } IndexWalk;
 
-static bool is_unchanged(const git_index_entry *staged, const git_tree_entry *committed)
+/* Lists the entries that come before the path, which the tree lacks. Gives the next, or NULL. */
+static const IndexEntry *walk_to(IndexWalk *walk, Str path)
 {
-    return git_oid_equal(&staged->id, git_tree_entry_id(committed)) &&
-           staged->mode == git_tree_entry_filemode(committed) &&
-           !git_index_entry_is_conflict(staged);
+    for (; walk->at < walk->index->entries.len; walk->at++) {
+        const IndexEntry *staged = &walk->index->entries.items[walk->at];
+        if (path.len && str_compare(staged->path, path) >= 0)
+            return staged;
+        add_index_entry(walk->question, staged);
+    }
+    return NULL;
 }
 
+static bool has_id(const git_tree_entry *committed, const unsigned char *id)
+{
+    return memcmp(git_tree_entry_id(committed)->id, id, GIT_ID_BYTES) == 0;
+}
+
+/* Gives 1 for a folder that need not be opened. */
 static int step_index(const char *folder, const git_tree_entry *entry, void *context)
 {
     IndexWalk *walk = context;
-    if (git_tree_entry_type(entry) == GIT_OBJECT_TREE)
-        return 0;
+    bool is_folder = git_tree_entry_type(entry) == GIT_OBJECT_TREE;
     walk->path.len = 0;
-    buf_add(&walk->path, str_from(folder));
-    buf_add(&walk->path, str_from(git_tree_entry_name(entry)));
+    buf_format(&walk->path, "%s%s%s", folder, git_tree_entry_name(entry), is_folder ? "/" : "");
     Str path = buf_str(&walk->path);
-
-    for (const git_index_entry *staged; (staged = git_index_get_byindex(walk->index, walk->at));) {
-        int order = strcmp(staged->path, path.ptr);
-        if (order > 0)
-            break;
-        walk->at++;
-        if (order < 0 || !is_unchanged(staged, entry))
-            add_index_entry(walk->question, staged);
-        if (order == 0)
-            return 0;
+    const IndexEntry *staged = walk_to(walk, path);
+    if (is_folder) {
+        const IndexFolder *known = map_get(&walk->index->folders, path);
+        bool is_same = known && has_id(entry, known->id);
+        walk->at += is_same ? known->entries : 0;
+        return is_same;
     }
     Arena *arena = walk->question->arena;
-    VEC_PUSH(arena, &walk->question->files,
-             (GitFile){.kind = GIT_FILE_OTHER, .path = str_copy(arena, path)});
+    if (!staged || !str_eq(staged->path, path)) {
+        VEC_PUSH(arena, &walk->question->files,
+                 (GitFile){.kind = GIT_FILE_OTHER, .path = str_copy(arena, path)});
+        return 0;
+    }
+    if (staged->is_conflict || !has_id(entry, staged->id) ||
+        staged->mode != git_tree_entry_filemode(entry))
+        add_index_entry(walk->question, staged);
+    walk->at++;
     return 0;
 }
 
@@ -386,9 +415,13 @@ static int compare_index(LibraryHandle *handle, GitQuestion *question, Str commi
         status = tree_of(handle, commit, &tree);
         status = status ? status : git_tree_walk(tree, GIT_TREEWALK_PRE, step_index, &walk);
         git_tree_free(tree);
+    } else if (status == 0) {
+        question->files.cap = walk.index->entries.len;
+        question->files.items =
+            (GitFile *)(void *)arena_bytes(question->arena, question->files.cap * sizeof(GitFile));
     }
-    while (status == 0 && walk.at < git_index_entrycount(walk.index))
-        add_index_entry(question, git_index_get_byindex(walk.index, walk.at++));
+    if (status == 0)
+        walk_to(&walk, S(""));
     return status;
 }
 
@@ -469,6 +502,8 @@ static int commits(LibraryHandle *handle, GitQuestion *question)
     git_revwalk_free(walk);
     return status == GIT_ITEROVER ? 0 : status;
 }
+
+const bool library_is_linked = true;
 
 bool library_answer(Repository *repository, GitTopic topic, GitQuestion *question)
 {

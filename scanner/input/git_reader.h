@@ -44,6 +44,9 @@ typedef enum {
     ASK_BROUGHT,
 } GitTopic;
 
+/* False in tama-walk, where calling on the library starts the scan again in tama-scan. */
+extern const bool library_is_linked;
+
 bool library_answer(Repository *repository, GitTopic topic, GitQuestion *question);
 bool program_answer(Repository *repository, GitTopic topic, GitQuestion *question);
 

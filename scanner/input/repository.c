@@ -2,15 +2,11 @@
 
 #include <limits.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "scanner/base/file.h"
-#include "scanner/base/limits.h"
 #include "scanner/base/path.h"
 #include "scanner/base/process.h"
 #include "scanner/input/git_reader.h"
-
-#define LARGE_INDEX MIB /* about 10,000 files */
 
 static bool holds(Arena *arena, Str folder, const char *name)
 {
@@ -72,25 +68,18 @@ bool repository_is_shallow(const Repository *repository)
     return shallow;
 }
 
-/* libgit2 1.5 does not know where a shallow history ends. And it hashes the whole of an index
- * before it answers, which for a large one takes several times as long as running git. */
-static bool git_goes_first(const Repository *repository, GitTopic topic,
-                           const GitQuestion *question)
+/* libgit2 1.5 does not know where a shallow history ends. */
+static bool git_goes_first(const Repository *repository, GitTopic topic)
 {
-    if (topic == ASK_MERGE_BASE || topic == ASK_COMMITS || topic == ASK_BROUGHT)
-        return repository_is_shallow(repository);
-    struct stat status;
-    bool reads_index = (topic == ASK_FILES && question->a.len == 0) ||
-                       (topic == ASK_CHANGES && question->b.len == 0);
-    return reads_index && stat(repository->index.ptr, &status) == 0 &&
-           (uint64_t)status.st_size > LARGE_INDEX;
+    bool walks_history = topic == ASK_MERGE_BASE || topic == ASK_COMMITS || topic == ASK_BROUGHT;
+    return !library_is_linked || (walks_history && repository_is_shallow(repository));
 }
 
 /* Where both fail, git's words are the ones that its user knows. */
 static bool ask(Repository *repository, GitTopic topic, GitQuestion *question, Error *error)
 {
     GitQuestion library = *question;
-    bool git_first = git_goes_first(repository, topic, question);
+    bool git_first = git_goes_first(repository, topic);
     if (git_first && program_answer(repository, topic, question))
         return true;
     if (library_answer(repository, topic, &library)) {

@@ -1,5 +1,5 @@
 /* Reading a git repository. Each question goes to libgit2, and to the git program if libgit2
- * cannot answer it: split, sparse and skipHash indexes, SHA-256, shallow and partial clones.
+ * cannot answer it: split and sparse indexes, SHA-256, shallow and partial clones.
  * Objects are known by their full ids, in hex. Questions may be asked from any thread. */
 #ifndef TAMA_INPUT_REPOSITORY_H
 #define TAMA_INPUT_REPOSITORY_H

@@ -15,9 +15,8 @@
 #include "scanner/base/path.h"
 #include "scanner/input/gunzip.h"
 #include "scanner/input/zip.h"
-#include "scanner/model/source.h"
 
-enum { BLOCK = 64 << 10, HEADER_BYTES = 512, LONGEST_EXTENSION = 8, MAGIC_BYTES = 4 };
+enum { BLOCK = 64 << 10, HEADER_BYTES = 512, MAGIC_BYTES = 4 };
 
 /* Past this size, a zip file that comes from a stream is read without its directory. */
 #define LIMIT_HELD_ZIP (64 * MIB)
@@ -44,40 +43,6 @@ typedef struct {
     char block[BLOCK]; /* from the source */
 } Archive;
 
-static bool has_extension(Str name, const char *extensions)
-{
-    char lower[LONGEST_EXTENSION];
-    Str extension = path_extension(name);
-    for (size_t i = 0; i < extension.len && i < sizeof lower; i++)
-        lower[i] = to_lower(extension.ptr[i]);
-    return extension.len <= sizeof lower && str_in((Str){lower, extension.len}, extensions);
-}
-
-/* "a.py" for "a.py.gz"; empty for a name that is not that of a compressed file. */
-static Str uncompressed_name(Str name)
-{
-    return has_extension(name, "gz xz bz2 zst lz4 lz lzma z") ? path_stem(name) : S("");
-}
-
-static bool is_compressed_text(Str name)
-{
-    Str inner = uncompressed_name(name);
-    return language_of_name(inner) != LANGUAGE_NONE || has_extension(inner, "json");
-}
-
-bool archive_named(Str name)
-{
-    Str inner = uncompressed_name(name);
-    if (inner.len)
-        return has_extension(inner, "tar cpio") || is_compressed_text(name);
-    return has_extension(name, "tar tgz tbz tbz2 txz tzst zip whl egg crate gem jar vsix deb 7z");
-}
-
-bool archive_keeps_blobs(Str folder)
-{
-    return path_ends(folder, S("blobs/sha256"), NULL) || path_ends(folder, S("blobs/sha512"), NULL);
-}
-
 static bool is_layer(Str start)
 {
     return start.len && start.ptr[0] != '{';
@@ -100,7 +65,7 @@ static Archive *archive_new(Unpacking *whole, Arena *arena, Str path, unsigned d
         die("out of memory");
     for (size_t i = 0; i < COUNT_OF(supports); i++)
         supports[i](reader);
-    if (is_compressed_text(path))
+    if (archive_is_compressed_text(path))
         archive_read_support_format_raw(reader);
 
     Archive *archive = NEW(arena, Archive);
@@ -254,7 +219,7 @@ static void read_blob(Archive *outer, Arena *arena, Member blob)
 static Str member_name(Archive *archive, Arena *arena, struct archive_entry *entry)
 {
     if (archive_format(archive->reader) == ARCHIVE_FORMAT_RAW)
-        return uncompressed_name(
+        return archive_uncompressed_name(
             str_skip(archive->path, str_find_last_byte(archive->path, '!') + 1));
     Str name = str_from(archive_entry_pathname(entry));
     return name.len ? path_clean(arena, name) : S("");

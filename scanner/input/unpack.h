@@ -5,14 +5,9 @@
 
 #include <time.h>
 
+#include "scanner/input/archive_name.h"
 #include "scanner/input/patterns.h"
 #include "scanner/input/stream.h"
-
-/* Whether the name is that of an archive, or of a compressed source or JSON file. */
-bool archive_named(Str name);
-
-/* Whether this is the folder of an OCI image's blobs: its layers, and its JSON documents. */
-bool archive_keeps_blobs(Str folder);
 
 /* `bytes`, and then what `fd` gives, unless that is -1. */
 typedef struct {

@@ -96,8 +96,9 @@ static Family *lock_family(Index *index, Language language)
         StrList paths = index->snapshot->list(index->snapshot, &index->arena);
         str_list_sort(&paths);
         for (size_t i = 0; i < paths.len; i++) {
-            Family *family = &index->families[family_of(language_of_name(paths.items[i]))];
-            VEC_PUSH(&index->arena, &family->paths, paths.items[i]);
+            Language named = language_of_name(paths.items[i]);
+            if (named != LANGUAGE_NONE || language_may_have_shebang(paths.items[i]))
+                VEC_PUSH(&index->arena, &index->families[family_of(named)].paths, paths.items[i]);
         }
         index->is_listed = true;
     }

@@ -220,23 +220,29 @@ static void plan_round(Project *project)
     add_paths(project, project->related, false);
 }
 
-static void add_imports(Project *project)
+static void add_related(Project *project, Map *seen, StrList paths)
+{
+    for (size_t i = 0; i < paths.len; i++)
+        if (map_add(&project->arena, seen, paths.items[i]))
+            VEC_PUSH(&project->arena, &project->related, paths.items[i]);
+}
+
+static void add_imports(Project *project, Map *seen)
 {
     Snapshot *snapshot = project->plan->snapshot;
-    StrList *related = &project->related;
     Arena scratch = {0};
-    Map seen = {0};
-    for (size_t i = 0; i < related->len; i++)
-        map_add(&project->arena, &seen, related->items[i]);
-    for (size_t at = 0; at < related->len; at++, arena_reset(&scratch)) {
+    Map folders[LANGUAGE_COUNT] = {0};
+    for (size_t at = 0; at < project->related.len; at++, arena_reset(&scratch)) {
+        Str path = project->related.items[at];
         Str text;
         Error ignored; /* reported when the file is read for its own sake */
-        if (!snapshot->read(snapshot, &scratch, related->items[at], &text, &ignored))
+        if (!snapshot->read(snapshot, &scratch, path, &text, &ignored))
             continue;
-        StrList imports = resolve_imports(project->index, &scratch, related->items[at], text);
-        for (size_t i = 0; i < imports.len; i++)
-            if (map_add(&project->arena, &seen, imports.items[i]))
-                VEC_PUSH(&project->arena, related, imports.items[i]);
+        add_related(project, seen, resolve_imports(project->index, &scratch, path, text));
+        Language family = family_of(language_of_file(path, text));
+        if (map_add(&project->arena, &folders[family], path_parent(path)))
+            add_related(project, seen,
+                        resolve_neighbours(project->index, &scratch, family, path_parent(path)));
     }
     arena_release(&scratch);
 }
@@ -290,10 +296,11 @@ void project_analyse(Arena *arena, const ProjectPlan *plan, Results *results)
         project.seeks_stores[family] = true;
     }
     for (size_t i = 0; i < plan->paths.len; i++)
-        if (map_add(&project.arena, &project.selected, plan->paths.items[i]))
-            VEC_PUSH(&project.arena, &project.related, plan->paths.items[i]);
+        map_add(&project.arena, &project.selected, plan->paths.items[i]);
+    Map related = {0};
+    add_related(&project, &related, plan->paths);
     if (plan->extent != EXTENT_WHOLE)
-        add_imports(&project);
+        add_imports(&project, &related);
 
     for (size_t i = 0; i < project.related.len; i++)
         VEC_PUSH(&project.arena, &project.paths, project.related.items[i]);

@@ -9,8 +9,8 @@
  * findings will spell them. */
 typedef struct Snapshot Snapshot;
 struct Snapshot {
-    /* Every file that may be in a language we read. Called at most once, and only if some file
-     * leads to a store, or imports one that might. */
+    /* Its files, or at least those that may be in a language we read. Called at most once, and only
+     * if some file leads to a store, or imports one that might. */
     StrList (*list)(Snapshot *snapshot, Arena *arena);
 
     /* Called from several threads at once. */

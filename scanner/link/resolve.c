@@ -234,17 +234,49 @@ static void add_imported(Index *index, Query *q, Arena *arena, Str import, StrLi
 StrList resolve_imports(Index *index, Arena *arena, Str from, Str text)
 {
     Query q = {.arena = arena, .from = from, .family = family_of(language_of_file(from, text))};
-    const Dialect *dialect = dialect_of(q.family);
     StrList imports = {0};
-    if (q.family == LANGUAGE_SWIFT)
-        return index_family(index, q.family);
-    if (dialect && dialect->folder_is_module)
-        add_nearest(arena, &imports, from,
-                    index_named(index, q.family, module_word(q.family, from)));
     StrList statements = outline_imports(arena, q.family, text);
     Map seen = {0};
     for (size_t i = 0; i < statements.len; i++)
         if (map_add(arena, &seen, statements.items[i]))
             add_imported(index, &q, arena, statements.items[i], &imports);
     return imports;
+}
+
+/* The first of the sorted paths that does not come before those that start with `prefix`; or, if
+ * `past`, that comes after them. */
+static size_t bound_of(StrList paths, Str prefix, bool past)
+{
+    size_t low = 0;
+    for (size_t high = paths.len; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (str_compare(str_slice(paths.items[middle], 0, prefix.len), prefix) < past)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static StrList paths_below(Arena *arena, StrList paths, Str folder)
+{
+    Str prefix = folder.len ? str_concat(arena, folder, S("/")) : folder;
+    size_t first = bound_of(paths, prefix, false);
+    return (StrList){paths.items + first, bound_of(paths, prefix, true) - first, 0};
+}
+
+StrList resolve_neighbours(Index *index, Arena *arena, Language family, Str folder)
+{
+    const Dialect *dialect = dialect_of(family);
+    StrList all = dialect && dialect->shares_names ? index_family(index, family) : (StrList){0};
+    if (all.len == 0)
+        return all;
+    StrList below = paths_below(arena, all, folder);
+    StrList beside = {0};
+    for (size_t i = 0; dialect->folder_is_module && i < below.len; i++)
+        if (str_eq(path_parent(below.items[i]), folder))
+            VEC_PUSH(arena, &beside, below.items[i]);
+    while (folder.len && paths_below(arena, all, path_parent(folder)).len <= LIMIT_NEIGHBOURS)
+        folder = path_parent(folder);
+    return dialect->folder_is_module ? beside : paths_below(arena, all, folder);
 }

@@ -10,7 +10,11 @@ StrList resolve_definition(Index *index, Arena *arena, const Source *from, Seek 
                            Str name);
 Str resolve_script(Index *index, Arena *arena, const Source *from, Str path);
 
-/* The files that `from` seems to import, and those that share its names without an import. */
+/* The files that `from` seems to import. */
 StrList resolve_imports(Index *index, Arena *arena, Str from, Str text);
+
+/* The files whose names those in a folder see without an import: Go's package; and for Swift and
+ * its like, the largest folder around that has at most LIMIT_NEIGHBOURS. */
+StrList resolve_neighbours(Index *index, Arena *arena, Language family, Str folder);
 
 #endif

@@ -17,19 +17,23 @@ static bool is_word_boundary(Str name, size_t at)
 
 bool name_has_word(Str name, Str word)
 {
-    for (size_t at = 0; at + word.len <= name.len; at++)
-        if (to_lower(name.ptr[at]) == word.ptr[0] && is_word_boundary(name, at) &&
-            is_word_boundary(name, at + word.len) &&
-            str_eq_nocase(str_slice(name, at, at + word.len), word))
-            return true;
-    return false;
+    return name_has_any_word(name, (StrList){&word, 1, 1});
 }
 
 bool name_has_any_word(Str name, StrList words)
 {
-    for (size_t i = 0; i < words.len; i++)
-        if (name_has_word(name, words.items[i]))
-            return true;
+    for (size_t at = 0; words.len && at < name.len; at++) {
+        bool is_inside = at && is_lower(name.ptr[at]) && is_lower(name.ptr[at - 1]);
+        if (is_inside || !is_word_boundary(name, at))
+            continue;
+        char first = to_lower(name.ptr[at]);
+        for (size_t i = 0; i < words.len; i++) {
+            Str word = words.items[i];
+            if (str_at(word, 0) == first && is_word_boundary(name, at + word.len) &&
+                str_eq_nocase(str_slice(name, at, at + word.len), word))
+                return true;
+        }
+    }
     return false;
 }
 

@@ -1,12 +1,17 @@
 #include "scanner/model/source.h"
 
+#include <pthread.h>
+
+#include "scanner/base/map.h"
 #include "scanner/base/path.h"
 
-static const struct {
+typedef struct {
     const char *name;
     const char *extensions;
     const char *interpreters;
-} languages[LANGUAGE_COUNT] = {
+} LanguageRow;
+
+static const LanguageRow languages[LANGUAGE_COUNT] = {
     [LANGUAGE_NONE] = {"none", "", ""},
     [LANGUAGE_SHELL] = {"shell", "sh bash bats ksh", "sh bash dash ash ksh bats"},
     [LANGUAGE_ZSH] = {"zsh", "zsh", "zsh"},
@@ -82,14 +87,29 @@ static Language language_of_settings(Str path, Str extension)
                : LANGUAGE_NONE;
 }
 
+/* Every file of a tree is looked up here, to its row of `languages`. */
+static Map by_extension;
+
+static void index_extensions(void)
+{
+    static Arena arena;
+    for (Language language = 0; language < LANGUAGE_COUNT; language++) {
+        Str extensions = str_from(languages[language].extensions);
+        for (Str extension; str_next(&extensions, ' ', &extension);)
+            map_put(&arena, &by_extension, extension, &languages[language]);
+    }
+}
+
 Language language_of_name(Str path)
 {
     char buffers[2][LONGEST_NAME];
     Str base = path_base(path);
     Str extension = lower(path_extension(base), buffers[0]);
-    for (Language language = 0; language < LANGUAGE_COUNT; language++)
-        if (str_in(extension, languages[language].extensions))
-            return language;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, index_extensions);
+    const LanguageRow *row = map_get(&by_extension, extension);
+    if (row)
+        return (Language)(row - languages);
 
     if (str_in(extension, "json jsonc toml"))
         return language_of_settings(path, extension);

@@ -93,9 +93,13 @@ def history(bench: Bench, commits: int) -> Path:
     return repository(bench, f"history-{commits}", ([change(3 * n + k) for k in range(3)] for n in range(commits)))
 
 
-def payload(bench: Bench, name: str, command: str, cwd: Path) -> Path:
-    call = {"hook_event_name": "PreToolUse", "cwd": str(cwd), "tool_name": "Bash", "tool_input": {"command": command}}
+def tool_call(bench: Bench, name: str, tool: str, given: dict[str, object], cwd: Path) -> Path:
+    call = {"hook_event_name": "PreToolUse", "cwd": str(cwd), "tool_name": tool, "tool_input": given}
     return write_tree(bench.home, [(f"{name}.json", json.dumps(call))]) / f"{name}.json"
+
+
+def payload(bench: Bench, name: str, command: str, cwd: Path) -> Path:
+    return tool_call(bench, name, "Bash", {"command": command}, cwd)
 
 
 def store_names() -> list[str]:
@@ -120,17 +124,25 @@ def debian_tree(bench: Bench) -> Path:
     return tree
 
 
-def ripgrep(bench: Bench) -> tuple[str, str]:
-    """Its path and its version, which must be 14 or newer."""
-    prefix = bench.build / "bench/ripgrep"
-    for candidate in (os.environ.get("RG", "rg"), str(prefix / "bin/rg")):
-        program = shutil.which(candidate)
-        version = program and re.match(r"ripgrep (\d+)\S*", bench.output(Command([program, "--version"])))
-        if program and version and int(version[1]) >= 14:
-            return program, version[0]
+def yardstick(bench: Bench, package: str, program: str, variable: str, oldest: int) -> tuple[str, str]:
+    """A program's path and version: the one that the variable names, on PATH, or installed into the build."""
+    prefix = bench.build / "bench" / package
+    for candidate in (os.environ.get(variable, program), str(prefix / "bin" / program)):
+        path = shutil.which(candidate)
+        version = path and re.match(rf"{package} (\d+)\S*", bench.output(Command([path, "--version"])))
+        if path and version and int(version[1]) >= oldest:
+            return path, version[0]
     if prefix.exists() or not shutil.which("micromamba"):
-        sys.exit("bench: needs ripgrep 14 or newer: put it on PATH, set RG to it, or install micromamba")
-    install = ["micromamba", "create", "-qy", "-p", str(prefix), "-c", "conda-forge", "ripgrep>=14"]
+        sys.exit(f"bench: needs {package}>={oldest}: put it on PATH, set {variable} to it, or install micromamba")
+    install = ["micromamba", "create", "-qy", "-p", str(prefix), "-c", "conda-forge", f"{package}>={oldest}"]
     print("  running:", *install, flush=True)
     subprocess.run(install, check=True)
-    return ripgrep(bench)
+    return yardstick(bench, package, program, variable, oldest)
+
+
+def ripgrep(bench: Bench) -> tuple[str, str]:
+    return yardstick(bench, "ripgrep", "rg", "RG", 14)
+
+
+def ast_grep(bench: Bench) -> tuple[str, str]:
+    return yardstick(bench, "ast-grep", "ast-grep", "AST_GREP", 0)

@@ -31,6 +31,12 @@ class Cost(NamedTuple):
     peak_mb: float
 
 
+def total(costs: list[Cost]) -> Cost:
+    """Of commands that run one after another."""
+    return Cost(sum(cost.wall_ms for cost in costs), sum(cost.cpu_ms for cost in costs),
+                max(cost.peak_mb for cost in costs))
+
+
 @dataclass
 class Bench:
     build: Path
@@ -61,7 +67,7 @@ class Bench:
         timed = Command([self.build / "bench/stopwatch", command.stdin, str(count), *command.argv],
                         cwd=command.cwd, env=command.env)
         runs = [[int(number) for number in line.split()] for line in self.output(timed).splitlines()]
-        if any(run[3] != command.status for run in runs):
+        if command.status is not None and any(run[3] != command.status for run in runs):
             sys.exit(f"bench: {command.argv} did not always exit {command.status}")
         return runs
 

@@ -23,7 +23,7 @@ class Program(HookJourney):
 
     def test_a_missing_scanner_is_named(self):
         alone = shutil.copy(TAMA, self.project)
-        self.assert_refused(self.run_program(alone, "scan"), "tama: cannot run the scanner", ["tama-scan"])
+        self.assert_refused(self.run_program(alone, "scan"), "tama: cannot run the scanner", ["tama-walk"])
 
     def test_stores_lists_the_built_in_ones_and_those_of_a_file(self):
         own = {"version": 1, "stores": [{"id": "acme", "name": "Acme\x1b", "paths": ["~/.acme/session.json"]}]}

@@ -36,6 +36,31 @@ PROJECTS = {
         "names.py": 'LOGIN_FILE = home + "/.codex/auth.json"\n',
         "tool": "#!/usr/bin/env python3\nfrom names import LOGIN_FILE\nshutil.copy(LOGIN_FILE, 'out')\n",
     },
+    "a script that a sourced one sources": {
+        "lib/env.sh": "LOGIN=$HOME/.codex/auth.json\n",
+        "lib/all.sh": '. "$(dirname "$0")/env.sh"\n',
+        "run.sh": 'source "$(dirname "$0")/lib/all.sh"\ncp "$LOGIN" out/\n',
+    },
+    "a long chain of getters": {
+        "m0.py": 'def login_0():\n    return home + "/.codex/auth.json"\n',
+        **{f"m{n}.py": f"import m{n - 1}\ndef login_{n}():\n    return m{n - 1}.login_{n - 1}()\n" for n in range(1, 9)},
+        "seed.py": "import shutil\nfrom m8 import login_8\nshutil.copy(login_8(), 'out')\n",
+    },
+    "a barrel of a hundred modules": {
+        "lib/z.ts": "export const LOGIN = `${homedir()}/.codex/auth.json`;\n",
+        **{f"lib/m{n}.ts": f"export const a{n} = 1;\n" for n in range(100)},
+        "lib/index.ts": "".join(f"export * from './m{n}';\n" for n in range(100)) + "export * from './z';\n",
+        "seed.ts": "import {\n  a1,\n  LOGIN,\n} from './lib';\ncopyFileSync(LOGIN, 'out');\n",
+    },
+    "a package of a workspace": {
+        "packages/core/src/login.ts": "export const loginFile = `${homedir()}/.codex/auth.json`;\n",
+        "packages/core/src/index.ts": "export { loginFile } from './login.js';\n",
+        "apps/cli/seed.ts": "import { loginFile } from '@acme/core';\ncopyFileSync(loginFile, 'out');\n",
+    },
+    "a constant in a group": {
+        "p/names.go": 'package p\nconst (\n\tother = 1\n\n\tlogin = "/root/.codex/auth.json"\n)\n',
+        "p/save.go": 'package p\nfunc Save() {\n\tdata, _ := os.ReadFile(login)\n\tos.WriteFile("out", data, 0o600)\n}\n',
+    },
     "a sourced script": {
         "lib/env.sh": "LOGIN=$HOME/.codex/auth.json\n",
         "run.sh": 'source "$(dirname "$0")/lib/env.sh"\ncp "$LOGIN" out/\n',
@@ -65,6 +90,45 @@ class AcrossFiles(ScanJourney):
             self.git("commit", "-qm", "Names")
             self.git("add", last)
             self.assertEqual(self.files("--staged"), [last])
+
+    def test_a_change_that_points_a_name_at_a_store_is_found_in_the_file_that_copies_it(self):
+        for files, first, last in self.each_project():
+            self.write({**files, first: files[first].replace("auth.json", "a.md").replace("oauth_", "")})
+            self.init()
+            self.commit({})
+            self.write(files)
+            self.git("add", first)
+            self.assertEqual(self.files("--staged"), [last])
+            self.commit({})
+            self.assertEqual(self.files("--diff", "HEAD~..HEAD"), [last])
+
+    def test_standard_input_has_the_imports_of_the_file_that_it_names(self):
+        for files, _, last in self.each_project():
+            self.write({**files, last: "\n"})
+            self.init()
+            self.assertEqual(self.files("-", "--stdin-name", last, stdin=files[last]), [last])
+
+    def test_a_chain_past_the_limit_is_reported_as_lost(self):
+        self.write({f"m{n}.py": f"from m{n - 1} import LOGIN_{n - 1}\nLOGIN_{n} = LOGIN_{n - 1}\n" for n in range(1, 40)})
+        self.write({"m0.py": 'LOGIN_0 = home + "/.codex/auth.json"\n'})
+        self.assertEqual([warning["kind"] for warning in self.report(".", status=0)["warnings"]], ["lost"])
+
+    def test_only_the_files_that_could_meet_a_store_are_parsed(self):
+        self.write(
+            {
+                "paths.js": "export function login() { return `${home}/.codex/auth.json` }\n",
+                "user.js": "import { login } from './paths.js';\nlogin();\n",
+                "namesake.js": "import { open } from './net.js';\nfunction login() { open() }\n",
+                "words.js": "// copies ~/.codex/auth.json\nrun('codex', config.claude, '~/.codex/config.toml');\n",
+            }
+        )
+        self.assertEqual(self.report(".", status=0)["stats"]["parsed"], 2)
+
+    def test_a_file_that_is_named_beside_its_folder_counts_once(self):
+        self.write({"sub/a.sh": "cp ~/.codex/auth.json out\n"})
+        for folder in (".", "sub"):
+            report = self.report(folder, "sub/a.sh", status=1)
+            self.assertEqual((report["stats"]["files"], len(report["findings"])), (1, 1))
 
     def test_a_neighbour_of_the_store_passes(self):
         for files, _, _ in self.each_project():

@@ -227,6 +227,18 @@ class Shapes(ScanJourney):
     def test_index_version_4(self):
         self.assert_reads_the_index(lambda: self.git("update-index", "--index-version", "4"))
 
+    def test_only_what_is_staged_is_read_among_folders_that_did_not_change(self):
+        self.init()
+        self.commit({name: COPY for name in ("a/x.sh", "a.sh", "a-b/x.sh", "b/c/x.sh", "b/d/x.sh", "e/x.sh")})
+        staged = ["a0.sh", "b/c/y.sh", "b/cc/x.sh", "f.sh"]
+        self.write({name: COPY for name in staged})
+        self.git("add", *staged)
+        self.git("rm", "-rq", "e")
+        for version in "234":
+            self.git("update-index", "--index-version", version)
+            self.assertEqual(self.files("--staged", env={"PATH": "/nonexistent"}), staged)
+            self.git("write-tree")
+
     def test_index_without_a_hash(self):
         """index.skipHash leaves zeros where the checksum would be."""
         index = self.project / ".git/index"
