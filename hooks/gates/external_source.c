@@ -177,18 +177,23 @@ static void note_reaches(Review *review, ReachList reaches)
 }
 
 /* Adds what the built-in judge found and no word of the command shows: the files that a patch
- * names, those below a folder, and those that code finds as it runs. */
-static void note_objections(Review *review, const ChangeOpinion *opinion)
+ * names, those below a folder, and those that code finds as it runs. Its words are expanded, so a
+ * model is told only those that the command spells the same. */
+static void note_objections(Review *review, const ChangeOpinion *opinion, bool for_model)
 {
     size_t shown = review->contacts.entries.len;
-    for (size_t i = 0; i < opinion->contacts.len; i++) {
+    for (size_t i = 0; i < opinion->contacts.len && i < MOST_WORDS_ASKED; i++) {
         Contact contact = opinion->contacts.items[i];
+        if (for_model && !str_contains(review->text, contact.word))
+            contact.word = S("");
         if (!shown || !map_get(&review->contacts, contact.spot.external->folder))
             note_contact(review, contact);
     }
-    if (review->unresolved.entries.len == 0)
-        for (size_t i = 0; i < opinion->unresolved.len; i++)
-            map_add(review->arena, &review->unresolved, opinion->unresolved.items[i]);
+    if (review->unresolved.entries.len)
+        return;
+    for (size_t i = 0; i < opinion->unresolved.len; i++)
+        map_add(review->arena, &review->unresolved,
+                for_model ? S("a path found as the command runs") : opinion->unresolved.items[i]);
 }
 
 /* False, with the contact, as soon as a redirection writes external source. */
@@ -252,7 +257,7 @@ static Verdict judge_command(Review *review, const Case *c, ReachList reaches)
     bool needs_model = judged_needs_model(&c->config->judge, seen.opinion.stance);
     if (needs_model)
         note_reaches(review, reaches);
-    note_objections(review, &seen);
+    note_objections(review, &seen, needs_model);
     if (needs_model)
         return ask_model(review, c);
     if (seen.opinion.stance < LIKELY_REFUSE)

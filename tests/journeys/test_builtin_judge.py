@@ -37,7 +37,7 @@ class NoModel(Settled):
         self.assert_refused(self.both(command), f"files such as {PACKAGE}", "leave that folder out")
         self.write({".gitignore": "node_modules\n"})
         self.assert_passed(self.both(command))
-        self.assert_refused(self.both(command.replace("rg", "rg --no-ignore")))
+        self.assert_refused(self.both(command.replace("-l", "-l --no-ignore")))
 
     def test_a_credential_in_the_environment_counts(self):
         self.assert_refused(self.both("supabase projects list"), "is given no credential")
@@ -88,7 +88,16 @@ class WithModel(Settled):
     def test_the_model_is_told_of_what_no_word_names(self):
         self.configure(judge=self.model)
         self.assert_passed(self.shell(EXTERNAL, "find . -name '*.js' -delete"))
-        self.assertIn(f"~/project/{PACKAGE}/index.js", str(self.judge.requests))
+        self.assertIn(f"~/project/{PACKAGE}/index.js", str(self.judge.questions))
+
+    def test_the_model_is_told_no_variables_value(self):
+        self.configure(judge=self.model)
+        code = "import os, requests; open(os.environ['NAME'] + requests.__file__, 'w')"
+        self.assert_passed(self.shell(EXTERNAL, f'python3 -c "{code}"', env={"NAME": "./hidden"}))
+        patch = f"--- {PACKAGE}/$NAME\n+++ {PACKAGE}/$NAME"
+        self.assert_passed(self.shell(EXTERNAL, f"patch -p0 <<P\n{patch}\nP", env={"NAME": "hidden"}))
+        self.assertIn(PACKAGE, str(self.judge.questions[-1]["external"]))
+        self.assertNotIn("hidden", str(self.judge.questions))
 
 
 class OwnEntries(Settled):
@@ -100,7 +109,7 @@ class OwnEntries(Settled):
         self.assert_passed(self.both("acme deploy; git push"))
         self.assert_refused(self.both(f"acme --token x lint {PACKAGE}"))
         self.teach(json.loads(re.search(r"^\{.*?^\}", manual, re.MULTILINE | re.DOTALL)[0])["programs"])
-        for command in ("acme --org login deploy", "acme --token x login", f"acme fmt {PACKAGE}", "git push"):
+        for command in ("acme --org login deploy", "ACME_TOKEN=x acme login", f"acme fmt {PACKAGE}", "git push"):
             self.assert_refused(self.both(command), "BLOCKED")
         for command in (f"acme --token x lint {PACKAGE}", "ACME_TOKEN=x acme deploy", "acme fmt src", "git status"):
             self.assert_passed(self.both(command))

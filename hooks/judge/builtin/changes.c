@@ -77,8 +77,9 @@ static Str shown_path(const Review *review, const Spot *spot)
 
 static void object_to(Review *review, Stance stance, const Touch *touch, Spot spot)
 {
+    Str word = str_is(touch->word, ".") ? S("its folder") : touch->word;
     VEC_PUSH(review->arena, &review->result.contacts,
-             (Contact){hole_in(touch->word) ? S("") : touch->word, spot});
+             (Contact){hole_in(word) ? S("") : word, spot});
     hold(review, stance, touch, shown_path(review, &spot));
 }
 
@@ -99,6 +100,9 @@ static Str with_sources(const Review *review, Str word)
 static void object_to_unknown(Review *review, const Touch *touch, Str cause)
 {
     Str word = hole_in(touch->word) || !touch->job ? touch->word : touch->path;
+    str_strip_suffix(&word, S("/."));
+    if (str_eq(word, value_unknown()->text))
+        word = S("a word");
     VEC_PUSH(review->arena, &review->result.unresolved, with_sources(review, word));
     hold(review, LIKELY_REFUSE, touch,
          str_format(review->arena, "a path that %.*s; name the path itself", STR_ARG(cause)));

@@ -6,7 +6,7 @@
 #include "scanner/base/glob.h"
 #include "scanner/base/path.h"
 
-enum { LONGEST_CLUSTER = 16 };
+enum { LONGEST_CLUSTER = 16, LONGEST_VERB = 4 };
 
 typedef struct {
     const JobContext *context;
@@ -155,6 +155,7 @@ static bool fits_any(Str patterns, char separator, Str text)
 typedef struct {
     size_t at;          /* the operand to try */
     size_t subcommands; /* how many the key has spelled out */
+    size_t last_word;   /* how many there are up to the last plain word that it spelled */
     bool is_loose;      /* it has passed a * or a ... */
     bool may_skip;
     Str option;
@@ -179,6 +180,8 @@ static bool fit_operand(Reader *r, Fit *fit, Str patterns)
     }
     fit->at++;
     fit->subcommands += !fit->is_loose;
+    if (!r->is_call && !str_contains(patterns, S("*")))
+        fit->last_word = fit->at;
     return true;
 }
 
@@ -207,7 +210,8 @@ static Str verb_of(const Reader *r, Fit fit)
 {
     Buf verb = {.arena = r->context->arena};
     buf_add(&verb, r->job.name);
-    for (size_t i = 0; i < r->subcommands && i < r->job.operands.len; i++) {
+    size_t count = fit.last_word > r->subcommands ? fit.last_word : r->subcommands;
+    for (size_t i = 0; i < count && i < LONGEST_VERB && i < r->job.operands.len; i++) {
         buf_add_byte(&verb, ' ');
         buf_add(&verb, word_text(r->job.operands.items[i]));
     }
