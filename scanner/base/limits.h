@@ -59,21 +59,22 @@
 #define LIMIT_KEPT_TREES (32 * MIB) /* parsed files that are kept for later use */
 
 /* How source code is followed. What is plain, having nothing to do with a store, is cut sooner. */
-#define LIMIT_EVALUATION_DEPTH 1500 /* of expressions and calls together */
-#define LIMIT_SUMMARY_DEPTH 600     /* past it, a summary is put off */
-#define LIMIT_RECURSION 6           /* calls of one function, each with another store */
-#define LIMIT_PLAIN_CALL_DEPTH 12   /* calls that are handed no store */
-#define LIMIT_WORD_CALL_DEPTH 3     /* calls that are handed only a harness's name */
-#define LIMIT_SMALL_FUNCTION 80     /* steps; a call of such a function is always followed */
-#define LIMIT_SHARES 12             /* one entry takes at most this part of the steps left, */
-#define LIMIT_RESERVE_PER_BYTE 6    /* not counting those kept back to read the rest of the file */
-#define LIMIT_BODY_ROUNDS 5         /* over a file's functions; the last skips none */
-#define LIMIT_PASSED_DEPTH 4        /* of the parts of an argument whose traces note the call */
-#define LIMIT_PLAIN_PASSES 48       /* of a loop; the other plain items go through together */
-#define LIMIT_UNROLLED_LOOPS 3      /* inside one another; in deeper ones all plain items do */
-#define LIMIT_PLAIN_ITEMS 64        /* of a list that is extended */
-#define LIMIT_PLAIN_TEXTS 3         /* alternatives of a text that is joined to another */
-#define LIMIT_PLAIN_RECEIVERS 2     /* alternatives that a method is called on */
+#define LIMIT_EVALUATION_DEPTH 1500       /* of expressions and calls together */
+#define LIMIT_SUMMARY_DEPTH 600           /* past it, a summary is put off */
+#define LIMIT_RECURSION 6                 /* calls of one function, each with another store */
+#define LIMIT_PLAIN_STEPS ((size_t)10000) /* of an entry, after which only stores are followed */
+#define LIMIT_PLAIN_CALL_DEPTH 12         /* calls that are handed no store */
+#define LIMIT_WORD_CALL_DEPTH 3           /* calls that are handed only a harness's name */
+#define LIMIT_SMALL_FUNCTION 80           /* steps; a call of such a function is always followed */
+#define LIMIT_SHARES 12                   /* one entry takes at most this part of the steps left, */
+#define LIMIT_RESERVE_PER_BYTE 6 /* not counting those kept back to read the rest of the file */
+#define LIMIT_BODY_ROUNDS 5      /* over a file's functions; the last skips none */
+#define LIMIT_PASSED_DEPTH 4     /* of the parts of an argument whose traces note the call */
+#define LIMIT_PLAIN_PASSES 48    /* of a loop; the other plain items go through together */
+#define LIMIT_UNROLLED_LOOPS 3   /* inside one another; in deeper ones all plain items do */
+#define LIMIT_PLAIN_ITEMS 64     /* of a list that is extended */
+#define LIMIT_PLAIN_TEXTS 3      /* alternatives of a text that is joined to another */
+#define LIMIT_PLAIN_RECEIVERS 2  /* alternatives that a method is called on */
 #define LIMIT_LISTS 6 /* alternatives of a list after a branch, unless each has its own store */
 #define LIMIT_ROW 8   /* cells of a table's row or a tagged record */
 

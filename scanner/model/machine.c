@@ -1,6 +1,7 @@
 #include "scanner/model/machine.h"
 
 #include "scanner/base/limits.h"
+#include "scanner/model/relevance.h"
 #include "scanner/model/world.h"
 
 enum { BYTES_PARSED_PER_STEP = 4 };
@@ -72,6 +73,10 @@ const Value *machine_pass(Machine *machine, const Value *argument)
 
 void machine_emit(Machine *machine, const Effect *effect)
 {
+    /* A gate is told of every effect, so any may matter. */
+    machine->store_effects += machine->watched ||
+                              relevance_of(machine, effect->source) == RELEVANCE_STORE ||
+                              relevance_of(machine, effect->target) == RELEVANCE_STORE;
     machine->listen(machine, effect);
     world_apply(machine, effect);
 }

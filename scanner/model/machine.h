@@ -72,6 +72,7 @@ struct Machine {
     const Frame *frame;
     const Absence *absent; /* the bytes that hold no token on this path; see world_strip() */
     unsigned run_depth;
+    size_t store_effects;   /* how often a store has been copied, written, linked or moved */
     size_t blind_fills;     /* how often a text of unknown lineage has been put into a store */
     bool defers_guesses;    /* about those: the function will run again, with other files in view */
     unsigned command_depth; /* counted only while `watched` */

@@ -1,25 +1,29 @@
 #include "scanner/source/eval/bodies.h"
 
 #include "scanner/base/limits.h"
+#include "scanner/base/path.h"
+#include "scanner/model/relevance.h"
 #include "scanner/source/eval/declare.h"
+#include "scanner/source/eval/follow.h"
 #include "scanner/source/eval/function.h"
 #include "scanner/source/eval/link.h"
 #include "scanner/source/eval/scope.h"
 #include "scanner/source/eval/statement.h"
 
 typedef struct {
-    uint64_t stores; /* a hash of what the name leads to */
-    unsigned round;  /* functions that ran before this round saw something else in it */
+    Map stores;     /* see relevance_adds_store() */
+    unsigned round; /* functions that ran before this round saw something else in it */
 } LiveName;
 
 struct Bodies {
     VEC(Function *) functions;
-    Map noted;       /* the set of their nodes */
-    bool skips;      /* those that cannot meet a store */
-    Map live;        /* name -> LiveName */
-    Map needed;      /* the set of the names in code that spells a store or a lead */
-    unsigned round;  /* from 1; 0 while the statements run */
-    NodeList nested; /* the functions in such code */
+    Map noted;           /* the set of their nodes */
+    bool skips;          /* those that cannot meet a store */
+    Map live;            /* name -> LiveName */
+    Map needed;          /* the set of the names in code that spells a store or a lead */
+    bool has_news;       /* a name has come to life or gained a store since the round began */
+    unsigned home_round; /* as LiveName.round, for the folders that are a harness's home */
+    NodeList nested;     /* the functions in such code */
 
     /* The walk in progress. */
     const Node *root;
@@ -130,90 +134,96 @@ static bool sets_needed_name(const Interp *in, const Scope *scope, const Node *n
 
 /* ---- Live names */
 
-static uint64_t stores_from_function(Interp *in, const Function *function)
+/* Whether the value is or holds a store's name, or a function or an import that leads to one. */
+static bool is_live(Interp *in, const Value *value, bool opens_tables)
 {
-    return stores_hash(in, function->result) + function->fills_store + function->hands_out_store;
-}
-
-static uint64_t stores_behind(Interp *in, const Value *value, bool opens_tables)
-{
-    uint64_t hash = opens_tables ? stores_hash(in, value) : 0;
     VALUE_EACH (item, value) {
-        const Object *function = object_of(item, OBJECT_FUNCTION);
+        const Object *object = object_of(item, OBJECT_FUNCTION);
+        const Function *function = object ? object->function : NULL;
         const Object *import = object_of(item, OBJECT_SYMBOL);
-        hash += function ? stores_from_function(in, function->function) : 0;
-        hash += import && import->symbol->is_free && is_lead(in, import->symbol->name);
+        if ((function && (function->fills_store || function->hands_out_store ||
+                          relevance_of(in->machine, function->result))) ||
+            (import && import->symbol->is_free && is_lead(in, import->symbol->name)))
+            return true;
         for (size_t i = 0; opens_tables && i < value_part_count(item); i++)
-            hash += stores_behind(in, value_part(item, i), false);
+            if (is_live(in, value_part(item, i), false))
+                return true;
     }
-    return hash;
+    return opens_tables && relevance_of(in->machine, value);
 }
 
-/* Things of one name are summed. Callers get a function's first summary whenever they need it, so
- * that is news only to the bodies that have not run. */
-static void tally(Interp *in, Map *tallies, Str name, uint64_t stores, bool is_news)
+/* With `is_news`, the bodies that have already used the name must run again. */
+static void enliven(Interp *in, Str name, const Value *value, bool is_news)
 {
-    if (!stores || name.len == 0)
+    void **slot = map_slot(in->arena, &in->bodies->live, name);
+    bool is_new = !*slot;
+    LiveName *live = *slot = is_new ? NEW(in->arena, LiveName) : *slot;
+    if (!relevance_adds_store(in->machine, value, &live->stores) && !is_new)
         return;
-    void **slot = map_slot(in->arena, tallies, name);
-    LiveName *live = *slot = *slot ? *slot : NEW(in->arena, LiveName);
-    live->stores += stores;
-    live->round = is_news ? in->bodies->round : live->round;
+    in->bodies->has_news = true;
+    live->round = is_news ? in->round + 1 : live->round;
 }
 
-static uint64_t tally_name(Interp *in, Map *tallies, Str name, const Value *value)
+/* Callers get a function's first summary whenever they need it, so only a later one is news. */
+static bool note_name(Interp *in, Str name, const Value *value)
 {
-    const Object *function = object_of(value_alternative(value, 0), OBJECT_FUNCTION);
-    uint64_t stores = stores_behind(in, value, true);
-    tally(in, tallies, name, stores, !function || function->function->was_run_again);
-    return stores;
+    if (name.len == 0 || !is_live(in, value, true))
+        return false;
+    VALUE_EACH (item, value) {
+        const Object *object = object_of(item, OBJECT_FUNCTION);
+        if (object)
+            enliven(in, name, object->function->result, object->function->was_run_again);
+        else
+            enliven(in, name, item, true);
+    }
+    return true;
 }
 
-static uint64_t tally_scope(Interp *in, Map *tallies, const Scope *scope)
+static bool note_scope(Interp *in, const Scope *scope)
 {
-    uint64_t stores = 0;
+    bool any = false;
     for (size_t i = 0; i < scope->names.entries.len; i++) {
         MapEntry entry = scope->names.entries.items[i];
-        stores += tally_name(in, tallies, entry.key, ((const Binding *)entry.value)->value);
+        any |= note_name(in, entry.key, ((const Binding *)entry.value)->value);
     }
-    return stores;
+    return any;
 }
 
 /* The class's own name is live if its instances hold a store, or if a base may use a live member.
  */
-static void tally_class(Interp *in, Map *tallies, const Class *class)
+static void note_class(Interp *in, const Class *class)
 {
-    uint64_t members = tally_scope(in, tallies, class->scope);
-    uint64_t fields = 0;
+    bool is_needed = note_scope(in, class->scope) && class->bases.len;
     for (size_t i = 0; class->typical && i < value_part_count(class->typical); i++)
-        fields += tally_name(in, tallies, class->typical->record->fields.entries.items[i].key,
-                             value_part(class->typical, i));
-    tally(in, tallies, class->name, fields + (class->bases.len ? members : 0), false);
+        is_needed |= note_name(in, class->typical->record->fields.entries.items[i].key,
+                               value_part(class->typical, i));
+    if (is_needed)
+        enliven(in, class->name, NULL, false);
 }
 
-/* Says whether any name has come to life, or leads to other stores than it did. */
-static bool update_live_names(Interp *in)
+static void update_live_names(Interp *in)
 {
-    Bodies *bodies = in->bodies;
-    Map now = {0};
-    tally_scope(in, &now, in->entry->scope);
+    note_scope(in, in->entry->scope);
     for (size_t i = 0; i < in->entry->classes.len; i++)
-        tally_class(in, &now, in->entry->classes.items[i]);
+        note_class(in, in->entry->classes.items[i]);
     for (size_t i = 0; i < in->fields.entries.len; i++) {
         MapEntry field = in->fields.entries.items[i];
-        tally_name(in, &now, str_skip(field.key, str_find_byte(field.key, '.') + 1), field.value);
+        note_name(in, str_skip(field.key, str_find_byte(field.key, '.') + 1), field.value);
     }
-    bool has_news = false;
-    for (size_t i = 0; i < now.entries.len; i++) {
-        const LiveName *before = map_get(&bodies->live, now.entries.items[i].key);
-        LiveName *live = now.entries.items[i].value;
-        if (before && before->stores == live->stores)
-            live->round = before->round;
-        else
-            has_news = true;
-    }
-    bodies->live = now;
-    return has_news;
+}
+
+void bodies_note_method(Interp *in, Str field)
+{
+    if (in->counts.traced)
+        enliven(in, field, NULL, true);
+}
+
+void bodies_note_home(Interp *in)
+{
+    if (in->bodies->home_round > 1)
+        return;
+    in->bodies->home_round = in->round + 1;
+    in->bodies->has_news = true;
 }
 
 /* ---- Choosing bodies */
@@ -228,7 +238,7 @@ static bool captures_store(Interp *in, const Scope *scope, Str name)
             if (object->function->walk != in->bodies->walks)
                 enqueue(in, &in->bodies->queue, object->function->node->b);
             object->function->walk = in->bodies->walks;
-        } else if (stores_behind(in, item, true)) {
+        } else if (is_live(in, item, true)) {
             return true;
         }
     }
@@ -241,7 +251,7 @@ bool body_may_matter(Interp *in, const Function *function)
     const Scope *scope = function->scope;
     if (!bodies->skips || scope->module != in->entry)
         return true;
-    bool is_closure = scope->kind < SCOPE_OF_CLASS || bodies->round == 0;
+    bool is_closure = scope->kind < SCOPE_OF_CLASS || in->round == 0;
     walk_from(in, function->node);
     for (const Node *node; (node = walk_next(in));) {
         if (!has_name(node) ? sets_needed_name(in, scope, node)
@@ -253,13 +263,17 @@ bool body_may_matter(Interp *in, const Function *function)
     return false;
 }
 
-/* Whether a name that the function uses has changed since it ran. */
+/* Whether a name that the function uses has changed since it ran; or the folders that are a
+ * harness's home have, and it spells the name of a store's file. */
 static bool is_stale(Interp *in, const Function *function)
 {
+    bool has_new_home = in->bodies->home_round > function->round;
     walk_from(in, function->node);
     for (const Node *node; (node = walk_next(in));) {
         const LiveName *live = has_name(node) ? map_get(&in->bodies->live, node->text) : NULL;
-        if (live && live->round > function->round)
+        if ((live && live->round > function->round) ||
+            (has_new_home && node->kind == NODE_STRING &&
+             locate_is_file_name(in->machine->catalog, path_base(node->text))))
             return true;
     }
     return false;
@@ -308,7 +322,7 @@ static void add_unmet_functions(Interp *in)
 
 static void run_alone(Interp *in, Function *function)
 {
-    allow_following(in, LIMIT_STEPS_PER_ENTRY);
+    allow_following(in);
     function->was_run_again |= function->result != NULL;
     function->result = NULL;
     summarise(in, function);
@@ -324,26 +338,26 @@ static void seek_origins(Interp *in, Function *function)
     in->seeks_origins = false;
 }
 
-static bool is_due(Interp *in, const Function *function, bool reruns_all)
+static bool is_due(Interp *in, const Function *function)
 {
     if (function->scope->kind < SCOPE_OF_CLASS)
         return !function->was_run && body_may_matter(in, function);
     if (!function->result)
         return body_may_matter(in, function);
-    return function->round && (reruns_all || is_stale(in, function));
+    return function->round && is_stale(in, function);
 }
 
-static void run_round(Interp *in, bool reruns_all)
+static void run_round(Interp *in)
 {
     Bodies *bodies = in->bodies;
     for (size_t i = 0; i < bodies->functions.len && !in->machine->out_of_steps; i++) {
         Function *function = bodies->functions.items[i];
-        bool runs = is_due(in, function, reruns_all);
+        bool runs = is_due(in, function);
         if (runs)
             run_alone(in, function);
         if (!runs && (function->round || !function->result))
             continue;
-        function->round = bodies->round;
+        function->round = in->round;
         if (function->fills_store)
             seek_origins(in, function);
     }
@@ -353,15 +367,13 @@ static void run_round(Interp *in, bool reruns_all)
 static void run_rounds(Interp *in)
 {
     Bodies *bodies = in->bodies;
-    bool has_rerun = false;
-    for (bodies->round = 1; bodies->round <= LIMIT_BODY_ROUNDS; bodies->round++) {
-        bool reruns_all = in->learned && bodies->round > 1 && !has_rerun;
-        if (!update_live_names(in) && !reruns_all && bodies->round > 1)
-            return;
-        has_rerun |= reruns_all;
-        bodies->skips &= bodies->round < LIMIT_BODY_ROUNDS;
-        run_round(in, reruns_all);
-    }
+    update_live_names(in);
+    do {
+        bodies->skips &= ++in->round < LIMIT_BODY_ROUNDS;
+        bodies->has_news = false;
+        run_round(in);
+        update_live_names(in);
+    } while (bodies->has_news && in->round < LIMIT_BODY_ROUNDS);
 }
 
 /* sys.argv, process.argv and ARGV, for a program that a command started. */
@@ -390,7 +402,7 @@ void bodies_run(Interp *in, const Tree *tree)
     bind_arguments(in);
     survey(in, tree->statements);
     NODE_EACH (statement, tree->statements) {
-        allow_following(in, LIMIT_STEPS_PER_ENTRY);
+        allow_following(in);
         in->flow = FLOW_ON;
         execute(in, scope, statement);
     }
@@ -398,7 +410,7 @@ void bodies_run(Interp *in, const Tree *tree)
     size_t met = bodies->functions.len;
     add_unmet_functions(in);
     if (bodies->functions.len > met)
-        run_round(in, false);
+        run_round(in);
     if (in->linker)
         offer_leads(in);
 }

@@ -12,6 +12,11 @@
 /* Notes a function of the entry file, to be run on its own later. */
 void bodies_add(Interp *in, Function *function);
 
+/* Notes that a field has been given a function, or that a folder has been made a harness's home.
+ * Bodies that have run without knowing it run again. */
+void bodies_note_method(Interp *in, Str field);
+void bodies_note_home(Interp *in);
+
 /* Whether running a closure could matter even if nothing uses its result. */
 bool body_may_matter(Interp *in, const Function *function);
 

@@ -5,6 +5,7 @@
 #include "scanner/base/limits.h"
 #include "scanner/model/relevance.h"
 #include "scanner/source/eval/expression.h"
+#include "scanner/source/eval/follow.h"
 #include "scanner/source/eval/function.h"
 #include "scanner/source/eval/link.h"
 #include "scanner/source/eval/member.h"

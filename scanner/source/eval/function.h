@@ -4,9 +4,12 @@
 
 #include "scanner/source/eval/object.h"
 
-const Value *call_function(Interp *in, Function *function, const Value *self,
-                           ArgumentList arguments);
-void allow_following(Interp *in, size_t steps);
+/* Runs the body, in a call that has been entered. Without a signature (follow.c), nothing is known
+ * of the arguments. */
+const Value *run_function(Interp *in, Function *function, const Value *self, ArgumentList arguments,
+                          Str signature);
+
+/* Gives the function its summary, unless it has one or is in progress. */
 void summarise(Interp *in, Function *function);
 const Value *construct(Interp *in, Class *class, ArgumentList arguments);
 const Value *constructor_of(Interp *in, Class *class, const Value *self); /* or NULL */

@@ -3,7 +3,7 @@
  * The evaluator runs a tree much as the language would, on values that may be unknown. Both arms
  * of an undecided branch run, and their bindings are joined. A loop runs once per known item.
  * A function also runs on its own, with unknown arguments, which gives its summary (bodies.h). A
- * call runs it again only if that could tell us more about a store (function.c). */
+ * call runs it again only if that could tell us more about a store (follow.h). */
 #ifndef TAMA_SOURCE_EVAL_INTERP_H
 #define TAMA_SOURCE_EVAL_INTERP_H
 
@@ -47,10 +47,10 @@ typedef VEC(Assignment) AssignmentList;
 
 /* Running totals. The difference across a function's run says what that run did. */
 typedef struct {
-    size_t traced; /* values with a trace that were met */
-    size_t kept;   /* those that reached an effect, or were put in a list, a record or a global */
-    size_t
-        handed; /* stores that were given to an unknown that is not imported, as a parameter is */
+    size_t traced;    /* values with a trace that were met */
+    size_t kept;      /* those that were put in an outer variable, or in a database */
+    size_t handed;    /* stores that were given to an unknown which may be a parameter */
+    size_t cut_short; /* calls that were handed a store and not followed */
 } Counts;
 
 /* A constant that was put in one record with a store's bytes, and may say where they came from. */
@@ -79,15 +79,15 @@ typedef struct {
     AssignmentList undo;      /* what the arms in progress overwrote */
     size_t arms, arm, stamps; /* entered so far; the innermost, or 0; see Binding.stamp */
 
-    /* For function.c's choice between following a call and using a summary. */
+    /* For follow.c. With fewer steps left than these, calls make do with summaries. */
+    size_t stop_plain, stop_stores;
+    size_t summary_steps; /* spent on summaries so far */
     Counts counts;
-    size_t stop_following; /* at this many steps left, calls make do with summaries */
-    size_t summary_steps;  /* spent on summaries so far */
 
     /* For bodies.c. */
     Bodies *bodies;
+    unsigned round;     /* over the functions, from 1; 0 while the statements run */
     bool seeks_origins; /* every call is sought in other files, to learn what fills a store */
-    bool learned;       /* something that any function may depend on, so all run again */
 
     VEC(Tag) tags; /* for token.c */
 

@@ -3,6 +3,7 @@
 
 #include "scanner/source/eval/call.h"
 #include "scanner/source/eval/expression.h"
+#include "scanner/source/eval/follow.h"
 #include "scanner/source/eval/function.h"
 #include "scanner/source/eval/link.h"
 #include "scanner/source/eval/scope.h"
@@ -284,7 +285,6 @@ const Value *index_of(Interp *in, Scope *scope, const Value *object, const Value
 /* Records are shared by the arms of a branch and by every caller, so a store only adds. */
 void store_member(Interp *in, const Value *object, Str name, const Value *value)
 {
-    in->counts.kept += value->trace || value->kind == VALUE_RECORD || value->kind == VALUE_LIST;
     VALUE_EACH (item, object) {
         const Object *type = object_of(item, OBJECT_CLASS);
         const Object *symbol = object_of(item, OBJECT_SYMBOL);

@@ -293,7 +293,5 @@ uint64_t stores_hash(Interp *in, const Value *value)
 void emit(Interp *in, Effect effect)
 {
     effect.place = in->place;
-    in->counts.kept +=
-        (effect.source && effect.source->trace) || (effect.target && effect.target->trace);
     machine_emit(in->machine, &effect);
 }

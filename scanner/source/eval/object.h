@@ -18,7 +18,7 @@ struct Function {
     bool is_small;
 
     VEC(Str) active; /* the signatures of its calls in progress */
-    Map idle_calls;  /* signature -> result, of the calls that did nothing with their stores */
+    Map results;     /* signature -> result, of the calls that did nothing to a store */
 
     /* For bodies.c. */
     unsigned round; /* in which it was last summarised; 0 if none has seen to it */

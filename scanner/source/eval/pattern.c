@@ -1,6 +1,7 @@
 /* Assignment, destructuring and matching: a value meeting an expression in a pattern's place. */
 #include "scanner/source/eval/pattern.h"
 
+#include "scanner/source/eval/bodies.h"
 #include "scanner/source/eval/compare.h"
 #include "scanner/source/eval/declare.h"
 #include "scanner/source/eval/expression.h"
@@ -74,7 +75,7 @@ const Value *bind_field(Interp *in, Str name, const Value *value, Place place)
 {
     if (!catalog_has_variable(in->machine->catalog, name))
         return machine_bind(in->machine, name, value, place);
-    in->learned = true;
+    bodies_note_home(in);
     machine_bind(in->machine, name, as_text(in, value), place);
     return value_through(in->arena, value, place, NULL);
 }

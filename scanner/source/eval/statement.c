@@ -5,6 +5,7 @@
 #include "scanner/model/relevance.h"
 #include "scanner/source/eval/declare.h"
 #include "scanner/source/eval/expression.h"
+#include "scanner/source/eval/follow.h"
 #include "scanner/source/eval/object.h"
 #include "scanner/source/eval/pattern.h"
 #include "scanner/source/eval/token.h"
@@ -261,7 +262,7 @@ static void run_loop(Interp *in, Scope *scope, const Node *loop)
     size_t plain_left = in->loop_depth > LIMIT_UNROLLED_LOOPS ? 0 : LIMIT_PLAIN_PASSES;
     ValueList others = {0};
     for (size_t i = 0; i < items.len && !in->machine->out_of_steps; i++) {
-        if ((plain_left && in->machine->steps_left > in->stop_following) ||
+        if ((plain_left && has_spare_steps(in)) ||
             relevance_of(in->machine, items.items[i]) == RELEVANCE_STORE)
             iterate(in, scope, loop, items.items[i], collection->kind == VALUE_LIST);
         else

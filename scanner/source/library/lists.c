@@ -1,6 +1,5 @@
 /* The languages' own methods on lists and sets. An optional, a result or a promise is its one
  * item, so some of them serve those too. */
-#include "scanner/model/relevance.h"
 #include "scanner/source/eval/compare.h"
 #include "scanner/source/library/methods.h"
 
@@ -163,7 +162,6 @@ const Value *list_push(Interp *in, const Operands *op)
         self = value_list(in->arena, items_of(in, self));
     for (size_t i = 0; i < call->arguments.len; i++) {
         Argument argument = call->arguments.items[i];
-        in->counts.kept += relevance_of(in->machine, argument.value) != RELEVANCE_NONE;
         if (extends)
             push_items(in, self->list, items_of(in, argument.value));
         else

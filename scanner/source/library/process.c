@@ -1,8 +1,12 @@
 /* The calls that run a program: command lines and argument lists. */
 #include "scanner/model/relevance.h"
+#include "scanner/source/eval/call.h"
 #include "scanner/source/eval/member.h"
+#include "scanner/source/eval/object.h"
 #include "scanner/source/eval/pattern.h"
+#include "scanner/source/eval/scope.h"
 #include "scanner/source/guess/guess.h"
+#include "scanner/source/library/knowledge.h"
 
 enum { MOST_WORDS = 4096 };
 
@@ -48,7 +52,6 @@ const Value *start_program(Interp *in, Run run)
 {
     if (!is_worth_running(in, &run))
         return value_unknown();
-    in->counts.kept++;
     run.language = LANGUAGE_SHELL;
     run.place = in->place;
     if (run.argv.len == 1) {

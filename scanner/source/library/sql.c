@@ -1,5 +1,8 @@
 /* The calls that open a SQLite database and hand it statements. */
+#include "scanner/source/eval/call.h"
+#include "scanner/source/eval/object.h"
 #include "scanner/source/guess/guess.h"
+#include "scanner/source/library/knowledge.h"
 
 /* file:PATH?mode=ro */
 static Str database_file(Arena *arena, Str name)

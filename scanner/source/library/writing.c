@@ -1,7 +1,11 @@
 /* The calls that put bytes somewhere: in a file, a buffer or a variable. */
+#include "scanner/source/eval/call.h"
 #include "scanner/source/eval/member.h"
+#include "scanner/source/eval/object.h"
 #include "scanner/source/eval/pattern.h"
+#include "scanner/source/eval/scope.h"
 #include "scanner/source/guess/guess.h"
+#include "scanner/source/library/knowledge.h"
 
 /* The guess "file-by-name". Writing to an unknown is writing to a file only if its name says so: it
  * may be a hash, a buffer or the terminal. That is how DOES_STREAM differs from DOES_WRITE. */
