@@ -106,7 +106,7 @@ static Str hex_of_bytes(Arena *arena, const unsigned char *id)
         digits[2 * i] = "0123456789abcdef"[id[i] >> 4];
         digits[2 * i + 1] = "0123456789abcdef"[id[i] & 15];
     }
-    digits[GIT_OID_HEXSZ] = '\0';
+    digits[(size_t)2 * GIT_ID_BYTES] = '\0';
     return (Str){digits, GIT_OID_HEXSZ};
 }
 

@@ -105,9 +105,9 @@ static Family *lock_family(Index *index, Language language)
     return &index->families[language];
 }
 
-StrList index_family(Index *index, Language family)
+StrList index_family(Index *index, Language language)
 {
-    StrList paths = lock_family(index, family)->paths;
+    StrList paths = lock_family(index, language)->paths;
     pthread_mutex_unlock(&index->lock);
     return paths;
 }

@@ -43,7 +43,8 @@ PROJECTS = {
     },
     "a long chain of getters": {
         "m0.py": 'def login_0():\n    return home + "/.codex/auth.json"\n',
-        **{f"m{n}.py": f"import m{n - 1}\ndef login_{n}():\n    return m{n - 1}.login_{n - 1}()\n" for n in range(1, 9)},
+        **{f"m{n}.py": f"import m{n - 1}\ndef login_{n}():\n    return m{n - 1}.login_{n - 1}()\n"
+           for n in range(1, 9)},
         "seed.py": "import shutil\nfrom m8 import login_8\nshutil.copy(login_8(), 'out')\n",
     },
     "a barrel of a hundred modules": {
@@ -59,7 +60,8 @@ PROJECTS = {
     },
     "a constant in a group": {
         "p/names.go": 'package p\nconst (\n\tother = 1\n\n\tlogin = "/root/.codex/auth.json"\n)\n',
-        "p/save.go": 'package p\nfunc Save() {\n\tdata, _ := os.ReadFile(login)\n\tos.WriteFile("out", data, 0o600)\n}\n',
+        "p/save.go": 'package p\nfunc Save() {\n\tdata, _ := os.ReadFile(login)\n'
+        '\tos.WriteFile("out", data, 0o600)\n}\n',
     },
     "a sourced script": {
         "lib/env.sh": "LOGIN=$HOME/.codex/auth.json\n",
@@ -109,7 +111,8 @@ class AcrossFiles(ScanJourney):
             self.assertEqual(self.files("-", "--stdin-name", last, stdin=files[last]), [last])
 
     def test_a_chain_past_the_limit_is_reported_as_lost(self):
-        self.write({f"m{n}.py": f"from m{n - 1} import LOGIN_{n - 1}\nLOGIN_{n} = LOGIN_{n - 1}\n" for n in range(1, 40)})
+        self.write({f"m{n}.py": f"from m{n - 1} import LOGIN_{n - 1}\nLOGIN_{n} = LOGIN_{n - 1}\n"
+                    for n in range(1, 40)})
         self.write({"m0.py": 'LOGIN_0 = home + "/.codex/auth.json"\n'})
         self.assertEqual([warning["kind"] for warning in self.report(".", status=0)["warnings"]], ["lost"])
 
