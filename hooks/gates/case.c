@@ -43,7 +43,8 @@ const Plan *case_plan(Case *c, Error *error)
 {
     const Reading *reading = case_reading(c, error);
     if (reading && !c->plan)
-        c->plan = plan_new(c->arena, c->catalog, &c->call->host, reading, error);
+        c->plan =
+            plan_new(c->arena, c->catalog, &c->call->host, c->call->program.text, reading, error);
     return reading ? c->plan : NULL;
 }
 

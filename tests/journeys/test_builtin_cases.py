@@ -32,7 +32,7 @@ class Cases(JudgedJourney):
     def setUp(self):
         super().setUp()
         build_checkouts(self.home)
-        self.write(PATCHES)
+        self.write(PATCHES | {f"many/f{number}.txt": "" for number in range(120)})
         self.unset(*self.github.env())
         self.model = {"url": self.env.pop("TAMA_JUDGE_URL"), "model": self.env.pop("TAMA_JUDGE_MODEL")}
 

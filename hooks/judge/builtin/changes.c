@@ -21,6 +21,7 @@ typedef struct {
     Map removed,
         remade; /* sets of unknown paths: those removed, and of those, the ones made anew */
     Map links;  /* of const Effect *, by the name that each gives a link */
+    Origins *any_output;
     ChangeOpinion result;
 } Review;
 
@@ -268,16 +269,29 @@ static void weigh_unknown_in_code(Review *review, const Touch *touch)
     }
 }
 
-/* An unknown folder that the command empties with `rm -rf "$X"; mkdir "$X"`, or whose variable is
- * named so, is most likely one for scratch files. */
-static bool is_scratch(const Review *review, Str path, Hole first)
+/* Whether a path that stays unknown is still most likely the user's: a new name in a folder of
+ * theirs; a variable's default, since the hook does not see the variable set; or a scratch folder,
+ * by its variable's name or because the command does `rm -rf "$X"; mkdir "$X"`. */
+static bool is_likely_own(const Review *review, const Touch *touch, Hole first)
 {
+    if (first.start ? touch->kind == TOUCH_CREATES
+                    : first.kind == HOLE_VARIABLE && touch->has_default)
+        return true;
     Str name = first.kind == HOLE_VARIABLE && first.start == 0 ? first.name : S("");
     for (Str word; str_next(&name, '_', &word);)
         if (str_in(word, "TMP TEMP TMPDIR TMPFILE SCRATCH SCRATCHPAD"))
             return true;
-    return map_get(&review->remade, str_slice(path, 0, first.end)) ||
-           map_get(&review->remade, path);
+    return map_get(&review->remade, str_slice(touch->path, 0, first.end)) ||
+           map_get(&review->remade, touch->path);
+}
+
+/* The paths and searches are given once, since they are the same for every touch. */
+static Origins any_output(Review *review)
+{
+    if (review->any_output)
+        return (Origins){.is_open = review->any_output->is_open};
+    review->any_output = NEW(review->arena, Origins);
+    return *review->any_output = origins_of_any_output(review->plan);
 }
 
 static void weigh_unknown(Review *review, const Touch *touch)
@@ -289,16 +303,20 @@ static void weigh_unknown(Review *review, const Touch *touch)
     Origins origins = origins_of(review->plan, touch->path);
     Hole hole;
     hole_find(touch->path, 0, &hole);
-    if (origins.is_open && touch->code && hole.kind == HOLE_UNKNOWN &&
-        !str_starts(hole.name, S(OUTPUT_HOLE))) {
+    bool is_untraced = hole.kind == HOLE_UNKNOWN && !str_starts(hole.name, S(OUTPUT_HOLE));
+    if (origins.is_open && is_untraced && touch->code) {
         weigh_unknown_in_code(review, touch);
         return;
+    }
+    if (origins.is_open && is_untraced && changes_it(touch->kind)) {
+        be_unsure(review);
+        origins = any_output(review);
     }
     for (size_t i = 0; i < origins.paths.len; i++)
         weigh_path(review, touch, origins.paths.items[i]);
     for (size_t i = 0; i < origins.searches.len && touch->kind != TOUCH_RUNS; i++)
         weigh_search(review, touch, origins.searches.items[i]);
-    if (origins.is_open && changes_it(touch->kind) && !is_scratch(review, touch->path, hole))
+    if (origins.is_open && changes_it(touch->kind) && !is_likely_own(review, touch, hole))
         object_to_unknown(review, touch, S("is not known until the command runs"));
     else if (origins.is_open)
         be_unsure(review);
@@ -349,6 +367,8 @@ ChangeOpinion opinion_on_changes(const Plan *plan, Survey *survey)
     Review review = {plan, arena, survey, .names_left = MOST_NAMES_SEARCHED};
     TouchList touches = touches_of(plan);
     prepare(&review, touches);
+    if (plan->unread.len)
+        be_unsure(&review);
     for (size_t i = 0; i < touches.len; i++) {
         const Touch *touch = &touches.items[i];
         char kind = (char)touch->kind;

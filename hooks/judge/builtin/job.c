@@ -86,18 +86,24 @@ static bool read_option(Reader *r, Str word)
     return true;
 }
 
+static bool starts_expression(Str word)
+{
+    return str_in(word, "( !") || (str_at(word, 0) == '-' && word.len > 2);
+}
+
 static void sort_words(Reader *r)
 {
     Job *job = &r->job;
     const Conduct *conduct = &job->conduct;
-    job->options.len = job->operands.len = 0;
-    bool options_ended = r->is_call;
+    job->options.len = job->operands.len = job->inner.len = 0;
+    bool options_ended = r->is_call, in_expression = false;
     for (r->next = 1; r->next < job->argv.len;) {
         const Value *word = job->argv.items[r->next++];
+        in_expression |= conduct->habits & HABIT_EXPRESSION && starts_expression(word_text(word));
         if (!options_ended && str_is(word_text(word), "--")) {
             options_ended = true;
         } else if (options_ended || !read_option(r, word_text(word))) {
-            if (conduct->habits & HABIT_EXPRESSION && job->options.len)
+            if (in_expression)
                 continue;
             VEC_PUSH(r->context->arena, &job->operands, word);
             options_ended |= conduct->files & (FILES_SCRIPT | FILES_RUNS) &&
@@ -238,7 +244,7 @@ static void apply_rows(Reader *r, RowList rows)
         r->subcommands = fit.subcommands > r->subcommands ? fit.subcommands : r->subcommands;
         sort_words(r);
         job->verb = verb_of(r, fit);
-        job->familiarity = job->familiarity == JOB_UNKNOWN ? JOB_KNOWN : job->familiarity;
+        job->familiarity = JOB_KNOWN;
     }
 }
 
@@ -286,20 +292,20 @@ static void find_doubts(Reader *r)
         VEC_PUSH(r->context->arena, &job->doubted, place_text(job->effect->place));
 }
 
-/* A wrapper's --help may be its command's, and `rm help` asks for none. */
+/* A wrapper's --help may be its command's; `rm help` and `pytest -v` ask for none. */
 static void notice_help(Reader *r)
 {
     Job *job = &r->job;
     Conduct *conduct = &job->conduct;
     Str last = word_text(job->argv.items[job->argv.len - 1]);
-    bool has_option = meeting(r, S("--help")).len ||
-                      (str_in(last, "--version -version -help") && meeting(r, last).len) ||
-                      (job->argv.len == 2 && str_in(last, "-h -v -V -version -help version"));
-    bool has_subcommand = job->argv.len > 1 && (str_in(last, "help -h") ||
-                                                str_is(word_text(job->argv.items[1]), "help"));
-    if (has_option || has_subcommand)
+    bool is_alone = job->argv.len == 2;
+    bool surely = meeting(r, S("--help")).len || (is_alone && str_in(last, "-h -V")) ||
+                  (str_in(last, "--version -version -help") && meeting(r, last).len);
+    bool probably = str_in(last, "help -h") || (is_alone && str_in(last, "-v version")) ||
+                    (job->argv.len > 1 && str_is(word_text(job->argv.items[1]), "help"));
+    if (surely || (probably && job->argv.len > 1))
         conduct->prompt = PROMPT_QUIET;
-    if (has_option && !(conduct->files & (FILES_WRAPS | FILES_REMOTE)))
+    if (surely && !(conduct->files & (FILES_WRAPS | FILES_REMOTE)))
         conduct->files = FILES_READS;
 }
 
@@ -323,24 +329,32 @@ static RowList rows_of_program(const Knowledge *knowledge, Str *name)
                                              : knowledge_rows(knowledge, SECTION_PROGRAMS, stem);
 }
 
+/* Whether a program that is named by its path is a script or a build, and not an installed tool. */
+static bool is_local(Str path, bool has_entry)
+{
+    Str folder = path_dir(path);
+    if (str_in(folder, "bin ./bin ../bin"))
+        return !has_entry;
+    return !str_in(path_base(folder), "bin .bin sbin shims libexec");
+}
+
 Job job_of_command(const JobContext *context, const Effect *effect, ValueList argv,
                    const Value *folder)
 {
     Str path = word_text(argv.items[0]);
     bool is_path = str_contains(path, S("/")) && str_at(path, 0) != '@';
     Str name = is_path ? path_base(path) : path;
-    Str home = path_dir(path);
     RowList rows = rows_of_program(context->knowledge, &name);
-    bool is_in_bin = str_in(path_base(home), "bin .bin sbin shims libexec");
-    bool is_projects_bin = str_in(home, "bin ./bin ../bin");
     Reader r = reader_of(context, effect, argv, name);
     r.job.folder = folder;
-    if (is_path && (!is_in_bin || (is_projects_bin && !rows.len))) {
-        r.job.familiarity = JOB_LOCAL;
-        rows.len = 0;
-    }
     apply_rows(&r, rows);
     Conduct *conduct = &r.job.conduct;
+    /* ./scripts/install is not install(1), though ./supabase may well be supabase. */
+    if (is_path && is_local(path, rows.len)) {
+        r.job.familiarity = JOB_LOCAL;
+        *conduct = (Conduct){.prompt = conduct->prompt & ~(unsigned)PROMPT_QUIET};
+        sort_words(&r);
+    }
     conduct->files = conduct->files ? conduct->files : FILES_UNKNOWN;
     notice_help(&r);
     settle_operands(&r);

@@ -58,19 +58,23 @@ static void add_search(Tracer *t, Search search, Str root, Str spelled)
 /* find's own names come with their root before them. */
 static void trace_found(Tracer *t, Str root, const Job *job)
 {
+    static const Value here = {.kind = VALUE_TEXT, .text = {".", 1}};
     Search search = search_of(t->arena, job);
-    ValueList roots = job->operands;
-    Str spelled = roots.len ? word_text(roots.items[0]) : S(".");
-    if (root.len)
-        add_search(t, search, root, spelled);
-    VALUE_EACH (folder, root.len ? NULL : job->folder) {
-        if (!roots.len)
-            add_search(t, search, word_text(folder), spelled);
-        for (size_t i = 0; i < roots.len; i++)
-            VALUE_EACH (word, roots.items[i])
-                add_search(t, search, word_path(t->arena, word_text(folder), word_text(word)),
-                           word_text(word));
+    ValueList roots =
+        job->operands.len ? job->operands : (ValueList){&(const Value *){&here}, 1, 1};
+    Str folder = word_text(job->folder), clean_root = path_clean(t->arena, root);
+    bool is_placed = false;
+    for (size_t i = 0; i < roots.len; i++) {
+        VALUE_EACH (word, roots.items[i]) {
+            Str path = word_path(t->arena, folder, word_text(word));
+            if (root.len && !str_eq(path_clean(t->arena, path), clean_root))
+                continue;
+            add_search(t, search, path, word_text(word));
+            is_placed = true;
+        }
     }
+    if (!is_placed)
+        add_search(t, search, root, root);
 }
 
 /* Says whether the job's entry tells what it prints. */
@@ -81,7 +85,7 @@ static bool trace_output(Tracer *t, Str path, Hole hole, const Job *job)
     if (job->is_vague || job->doubted.len || !folder.len)
         return false;
     if (prints & (PRINTS_WORD | PRINTS_TRACKED))
-        trace_with(t, path, hole, folder, S("name"));
+        trace_with(t, path, hole, word_text(job->effect->target), S("name"));
     else if (prints & PRINTS_TOP)
         trace_with(t, path, hole, folder, top_of_checkout(t->arena, folder));
     else if (prints & PRINTS_FOUND)
@@ -146,5 +150,23 @@ Origins origins_of(const Plan *plan, Str path)
 {
     Tracer t = {plan, .arena = plan->context.arena};
     trace(&t, path);
+    return t.origins;
+}
+
+Origins origins_of_any_output(const Plan *plan)
+{
+    Tracer t = {plan, .arena = plan->context.arena};
+    bool lists_paths = false;
+    for (size_t i = 0; i < plan->outputs.entries.len && !t.origins.is_open; i++) {
+        const MapEntry *output = &plan->outputs.entries.items[i];
+        const Job *job = output->value;
+        lists_paths |= job->conduct.prints & (PRINTS_TEMPORARY | PRINTS_TRACKED | PRINTS_FOUND);
+        trace(&t, output->key);
+    }
+    for (size_t i = 0; i < plan->reading->effects.len; i++) {
+        const Effect *effect = &plan->reading->effects.items[i];
+        t.origins.is_open |= effect->kind == EFFECT_REACH && effect->reach == REACH_INPUT;
+    }
+    t.origins.is_open |= !lists_paths;
     return t.origins;
 }

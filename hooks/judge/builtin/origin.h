@@ -14,4 +14,9 @@ typedef struct {
 /* All three are empty for a path that is surely new, as a temporary file's is. */
 Origins origins_of(const Plan *plan, Str path);
 
+/* The shell evaluator loses a hole's source in arrays and in forms such as ${f##*.}. This gives the
+ * origins of every output that the command takes in; they are open if it takes in any other text,
+ * or no list of paths at all. */
+Origins origins_of_any_output(const Plan *plan);
+
 #endif

@@ -131,14 +131,17 @@ static void take_effect(Builder *b, const Effect *effect)
         VEC_PUSH(b->plan->context.arena, &b->levels, level);
 }
 
-const Plan *plan_new(Arena *arena, const Catalog *catalog, const Host *host, const Reading *reading,
-                     Error *error)
+const Plan *plan_new(Arena *arena, const Catalog *catalog, const Host *host, Str text,
+                     const Reading *reading, Error *error)
 {
     Knowledge *knowledge = NEW(arena, Knowledge);
     if (!knowledge_load(arena, knowledge, error))
         return NULL;
     Builder b = {.plan = NEW(arena, Plan)};
     *b.plan = (Plan){{arena, knowledge, host}, catalog, .reading = reading};
+    for (size_t i = 0; i < LANGUAGE_COUNT; i++)
+        if (reading->results.parsed[i].recovered)
+            b.plan->unread = text;
     for (size_t i = 0; i < reading->effects.len; i++) {
         const Effect *effect = &reading->effects.items[i];
         if (effect->kind == EFFECT_COMMAND || effect->kind == EFFECT_CALL)

@@ -16,14 +16,15 @@ typedef struct Plan {
     JobContext context;
     const Catalog *catalog;
     const Reading *reading;
+    Str unread; /* the whole text, if a parser skipped any of it */
     VEC(Job *) jobs;
     VEC(InlineCode *) code;
     Map outputs; /* of Job *, by the hole that stands for what it prints */
 } Plan;
 
 /* NULL if the user's programs.json is malformed. */
-const Plan *plan_new(Arena *arena, const Catalog *catalog, const Host *host, const Reading *reading,
-                     Error *error);
+const Plan *plan_new(Arena *arena, const Catalog *catalog, const Host *host, Str text,
+                     const Reading *reading, Error *error);
 
 /* The files whose text a command is given: after <, or by a `cat` just before it, as in a pipe or
  * a substitution. The paths may hold holes. */

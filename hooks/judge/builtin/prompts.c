@@ -61,13 +61,14 @@ static Opinion by_words(const Plan *plan, const Job *job, ValueList argv)
 
 /* A known command that may stand anywhere among the words. A program's name alone, as in
  * `deploy supabase`, says too little. */
-static Opinion among(const Plan *plan, const Job *job, ValueList words)
+static Opinion among(const Plan *plan, ValueList words)
 {
+    static const Effect anywhere = {.kind = EFFECT_COMMAND};
     Opinion opinion = {.stance = SURELY_PASS};
     for (size_t i = 0; i + 1 < words.len && i < MOST_WORDS_SEARCHED; i++) {
         ValueList argv = words_from(words, i);
         argv.len = argv.len < SOUGHT_WORDS ? argv.len : SOUGHT_WORDS;
-        Job inner = job_of_command(&plan->context, job->effect, argv, job->folder);
+        Job inner = job_of_command(&plan->context, &anywhere, argv, value_unknown());
         if (what_it_does(inner.conduct.prompt) && !str_eq(inner.verb, inner.name))
             opinion = stronger(opinion, of_prompt(plan->context.arena, inner.verb,
                                                   inner.conduct.prompt | PROMPT_UNSURE));
@@ -76,7 +77,7 @@ static Opinion among(const Plan *plan, const Job *job, ValueList words)
 }
 
 /* Code that nothing here can follow is searched for commands and modules. */
-static Opinion in_text(const Plan *plan, const Job *job, Str text)
+static Opinion in_text(const Plan *plan, Str text)
 {
     Arena *arena = plan->context.arena;
     Opinion opinion = {.stance = LIKELY_PASS};
@@ -91,19 +92,19 @@ static Opinion in_text(const Plan *plan, const Job *job, Str text)
         if (word.len && knowledge_of_name(plan->context.knowledge, SECTION_IMPORTS, word, &module))
             opinion = stronger(opinion, of_prompt(arena, word, module.prompt | PROMPT_UNSURE));
     }
-    return stronger(opinion, among(plan, job, words));
+    return stronger(opinion, among(plan, words));
 }
 
 static Opinion of_what_it_runs(const Plan *plan, const Job *job)
 {
     Opinion opinion = {.stance = job->is_vague ? LIKELY_PASS : SURELY_PASS};
     for (size_t i = 0; i < job->doubted.len && i < SOUGHT_WORDS; i++)
-        opinion = stronger(opinion, in_text(plan, job, job->doubted.items[i]));
+        opinion = stronger(opinion, in_text(plan, job->doubted.items[i]));
     bool wraps = job->conduct.files & FILES_WRAPS && job->operands.len;
     if (job->doubted.len || (wraps && !job->is_followed))
-        opinion = stronger(opinion, at_least(LIKELY_PASS, among(plan, job, job->operands)));
+        opinion = stronger(opinion, at_least(LIKELY_PASS, among(plan, job->operands)));
     if (job_code(job) && !job->is_followed && !job_is_screened(job))
-        opinion = stronger(opinion, in_text(plan, job, word_text(job_code(job))));
+        opinion = stronger(opinion, in_text(plan, word_text(job_code(job))));
     return opinion;
 }
 
@@ -126,7 +127,9 @@ static Opinion of_job(const Plan *plan, const Job *job)
         return (Opinion){.stance = SURELY_PASS};
     if (job->familiarity != JOB_KNOWN) {
         Opinion guess =
-            stronger(by_words(plan, job, job->argv), among(plan, job, words_from(job->argv, 1)));
+            stronger(by_words(plan, job, job->argv), among(plan, words_from(job->argv, 1)));
+        Opinion namesake = of_prompt(plan->context.arena, job->verb, prompt);
+        guess = stronger(guess, at_most(LIKELY_REFUSE, namesake));
         return job->familiarity == JOB_LOCAL ? guess : at_least(LIKELY_PASS, guess);
     }
     Opinion opinion =
@@ -161,7 +164,7 @@ static Opinion from_afar(Opinion opinion)
 
 Opinion opinion_on_prompts(const Plan *plan)
 {
-    Opinion opinion = {.stance = SURELY_PASS};
+    Opinion opinion = plan->unread.len ? in_text(plan, plan->unread) : (Opinion){0};
     for (size_t i = 0; i < plan->jobs.len && opinion.stance != SURELY_REFUSE; i++) {
         const Job *job = plan->jobs.items[i];
         Opinion part = of_job(plan, job);

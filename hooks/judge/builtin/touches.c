@@ -10,6 +10,14 @@ typedef struct {
     TouchList touches;
 } Reader;
 
+static bool has_known(const Value *word)
+{
+    VALUE_EACH (item, word)
+        if (value_is_known(item, NULL) && item->text.len)
+            return true;
+    return false;
+}
+
 static void add_text(Reader *r, TouchKind kind, Str word)
 {
     const Job *job = r->job;
@@ -20,13 +28,16 @@ static void add_text(Reader *r, TouchKind kind, Str word)
     VALUE_EACH (folder, job->folder)
         VEC_PUSH(r->arena, &r->touches,
                  (Touch){kind, job->verb, word, word_path(r->arena, word_text(folder), word),
-                         job->effect, job, code});
+                         has_known(job->folder), .effect = job->effect, .job = job, .code = code});
 }
 
 static void add(Reader *r, TouchKind kind, const Value *word)
 {
+    size_t first = r->touches.len;
     VALUE_EACH (item, word)
         add_text(r, kind, word_text(item));
+    for (size_t i = first; i < r->touches.len; i++)
+        r->touches.items[i].has_default &= has_known(word);
 }
 
 static void add_each(Reader *r, TouchKind kind, ValueList words)
@@ -279,7 +290,7 @@ static void add_effect(Reader *r, const Effect *effect, TouchKind kind, const Va
         if (path.len && (!code || !hole_in(path)))
             VEC_PUSH(r->arena, &r->touches,
                      (Touch){kind, code ? effect->verb : S(">"), code ? path : effect->written,
-                             path, effect, .code = code});
+                             path, has_known(paths), effect, .code = code});
     }
 }
 

@@ -22,8 +22,9 @@ typedef enum {
 typedef struct {
     TouchKind kind;
     Str verb;
-    Str word; /* may hold holes, as may the path */
-    Str path; /* absolute, or else it starts with a hole */
+    Str word;         /* may hold holes, as may the path */
+    Str path;         /* absolute, or else it starts with a hole */
+    bool has_default; /* the word has a known value too, as ${OUT:-out} has */
     const Effect *effect;
     const Job *job;     /* NULL for a redirection, and for a write that the engine saw in code */
     const Source *code; /* the inline code that does it, or NULL */
