@@ -10,6 +10,7 @@ typedef struct {
     const Finding *finding;
     const Store *store;
     const char *file, *folder; /* from ~ */
+    const char *joint;         /* words that lead into the next sentence, or NULL */
 } Advice;
 
 const char *destination_name(Destination destination)
@@ -69,10 +70,15 @@ static void say(Advice *advice, const char *format, ...) PRINTF_LIKE(2, 3);
 static void say(Advice *advice, const char *format, ...)
 {
     buf_add(&advice->text, advice->text.len ? S(" ") : S(""));
+    buf_add(&advice->text, str_from(advice->joint));
+    size_t start = advice->text.len;
     va_list args;
     va_start(args, format);
     buf_vformat(&advice->text, format, args);
     va_end(args);
+    if (advice->joint)
+        advice->text.bytes[start] = to_lower(advice->text.bytes[start]);
+    advice->joint = NULL;
 }
 
 /* `lead` is followed by the key; nothing is said of a store that has none. */
@@ -123,9 +129,10 @@ static void leave_out(Advice *advice)
     if (str_contains(name, S("*")))
         name = path_base(path_dir(store->paths.items[0]));
     Str log = str_concat(arena, store->paths.items[0], S("-wal"));
-    say(advice, "Leave out %.*s%s, %s.", STR_ARG(name),
-        str_list_has(store->paths, log) ? " and its -wal file" : "",
-        idiom_exclusion(arena, advice->finding, name).ptr);
+    bool has_log = str_list_has(store->paths, log);
+    Str pattern = has_log ? str_concat(arena, name, S("*")) : name;
+    say(advice, "Leave out %.*s%s, %s.", STR_ARG(name), has_log ? " and its -wal file" : "",
+        idiom_exclusion(arena, advice->finding, name, pattern).ptr);
 }
 
 static void mount_folder(Advice *advice)
@@ -146,16 +153,32 @@ static void sign_in_there(Advice *advice, const char *place)
 static void keep_key_in_secret(Advice *advice)
 {
     say(advice, "Keep the sign-in out of secrets, where its refreshed token is never saved.");
-    offer_key(advice, "Store this instead:");
+    if (advice->store->key.len)
+        say(advice, "Store %.*s instead.", STR_ARG(advice->store->key));
     say(advice, "A machine that lasts can have its own sign-in%s.", sign_in_command(advice));
 }
 
-static void separate_accounts(Advice *advice)
+static void give_folders(Advice *advice)
 {
     const Store *store = advice->store;
     say(advice,
         "Give each account a folder of its own, chosen with %.*s, and sign in once in each.",
         STR_ARG(store->variables.len ? store->variables.items[0].name : S("HOME")));
+}
+
+static void leave_in_keychain(Advice *advice)
+{
+    say(advice, "Leave the item in the keychain: no link or mount can share it.");
+    if (advice->finding->how.motive == MOTIVE_ACCOUNTS)
+        give_folders(advice);
+    else
+        sign_in_there(advice,
+                      advice->finding->how.in_container ? "the container" : "whatever needs it");
+}
+
+static void separate_accounts(Advice *advice)
+{
+    give_folders(advice);
     say(advice, "Or move the file with %s on every switch, so that it exists in one place only.",
         idiom_move(advice->finding->how.language));
 }
@@ -212,9 +235,7 @@ static void advise_on_copy(Advice *advice)
     if (how->is_the_file) {
         remove_file(advice);
     } else if (advice->finding->in_keychain) {
-        say(advice, "Leave the item in the keychain: no link or mount can share it.");
-        sign_in_there(advice,
-                      how->motive == MOTIVE_ACCOUNTS ? "each account" : "whatever needs it");
+        leave_in_keychain(advice);
     } else if (how->motive == MOTIVE_ACCOUNTS && !leaves_machine) {
         separate_accounts(advice);
     } else if (destination == DESTINATION_STORE) {
@@ -222,15 +243,20 @@ static void advise_on_copy(Advice *advice)
     } else if (destination == DESTINATION_SECRET) {
         keep_key_in_secret(advice);
     } else if (how->in_container) {
+        advice->joint = how->of_folder ? "To share the sign-in, " : NULL;
         mount_folder(advice);
     } else if (destination == DESTINATION_ARCHIVE || how->motive == MOTIVE_BACKUP) {
         skip_backup(advice);
     } else if (destination == DESTINATION_REMOTE) {
         sign_in_there(advice, "each machine");
     } else {
+        if (how->of_folder && advice->store->link != LINK_NONE)
+            advice->joint = advice->store->link == LINK_FILE ? "Then " : "Or, to stay signed in, ";
         link_safely(advice);
         if (destination == DESTINATION_UNKNOWN)
-            say(advice, "If the copy leaves this machine, sign in at the other end instead%s.",
+            say(advice,
+                "If the copy leaves this machine, sign in at the other end instead%s. To use a "
+                "token, read it in place each time.",
                 sign_in_command(advice));
     }
 }
@@ -258,7 +284,8 @@ static Advice begin(Arena *arena, const Finding *finding)
                     finding,
                     finding->store,
                     str_concat(arena, S("~/"), path).ptr,
-                    str_concat(arena, S("~/"), path_parent(path)).ptr};
+                    str_concat(arena, S("~/"), path_parent(path)).ptr,
+                    NULL};
 }
 
 static Str finish(Advice *advice)

@@ -10,11 +10,11 @@ typedef struct {
 /* The first row serves every language that has no row of its own. */
 static const Idioms languages[] = {
     {"", "ln -sf SOURCE TARGET", "ln -sfn SOURCE TARGET", "mv",
-     "with rsync -a --exclude='NAME', or by copying only the files that you need"},
+     "with rsync -a --exclude='GLOB', or by copying only the files that you need"},
     {"python", "os.symlink(SOURCE, TARGET)", NULL, "os.replace",
-     "with shutil.copytree's ignore=shutil.ignore_patterns(\"NAME\")"},
+     "with shutil.copytree's ignore=shutil.ignore_patterns(\"GLOB\")"},
     {"javascript typescript", "fs.symlinkSync(SOURCE, TARGET)", NULL, "fs.renameSync",
-     "with fs.cpSync's filter: (file) => path.basename(file) !== \"NAME\""},
+     "with fs.cpSync's filter: (file) => !file.includes(\"NAME\")"},
     {"ruby", "FileUtils.ln_sf(SOURCE, TARGET)", "File.symlink(SOURCE, TARGET)", "File.rename",
      NULL},
     {"go", "os.Symlink(SOURCE, TARGET)", NULL, "os.Rename", NULL},
@@ -22,28 +22,29 @@ static const Idioms languages[] = {
     {"swift", "FileManager.default.createSymbolicLink(at: TARGET, withDestinationURL: SOURCE)",
      NULL, "FileManager.default.moveItem", NULL},
     {"php", "symlink($SOURCE, $TARGET)", NULL, "rename", NULL},
-    {"csharp c#", "File.CreateSymbolicLink(TARGET, SOURCE)",
+    {"csharp", "File.CreateSymbolicLink(TARGET, SOURCE)",
      "Directory.CreateSymbolicLink(TARGET, SOURCE)", "File.Move", NULL},
     {"powershell", "New-Item -ItemType SymbolicLink -Force -Path $TARGET -Target $SOURCE", NULL,
-     "Move-Item", "with Get-ChildItem -Force -Exclude NAME | Copy-Item -Recurse"},
+     "Move-Item", "with Get-ChildItem -Force -Exclude GLOB | Copy-Item -Recurse"},
 };
 
 /* By a word of the command or call. The first that fits wins. */
 static const struct {
     const char *languages, *words, *exclusion;
 } tools[] = {
-    {"dockerfile", "copy add", "with the line **/NAME in .dockerignore"},
-    {"yaml", "actions", "with a path line !**/NAME"},
-    {"yaml", "synchronize", "with rsync_opts: [--exclude=NAME]"},
-    {"yaml", "artifacts archive", "with exclude: [\"**/NAME\"]"},
-    {"python", "add", "with filter=lambda m: None if m.name.endswith(\"NAME\") else m"},
+    {"dockerfile", "copy add", "with the line **/GLOB in .dockerignore"},
+    {"yaml", "actions", "with a path line !**/GLOB"},
+    {"yaml", "synchronize", "with rsync_opts: [--exclude=GLOB]"},
+    {"yaml", "artifacts archive", "with exclude: [\"**/GLOB\"]"},
+    {"python", "add", "with filter=lambda m: None if \"NAME\" in m.name else m"},
     {"python", "archive", "by using tarfile's add with a filter that drops it"},
-    {"javascript typescript", "tar", "with filter: (file) => !file.endsWith(\"NAME\")"},
-    {"shell zsh", "rsync tar gtar bsdtar rclone restic", "with --exclude='NAME'"},
-    {"shell zsh", "aws s3cmd borg", "with --exclude '*NAME'"},
-    {"shell zsh", "zip", "with -x '*NAME'"},
-    {"shell zsh", "7z 7za 7zz", "with '-xr!NAME'"},
-    {"shell zsh", "git", "with the line NAME in .gitignore"},
+    {"javascript typescript", "tar", "with filter: (file) => !file.includes(\"NAME\")"},
+    {"shell zsh", "rsync tar gtar bsdtar rclone restic", "with --exclude='GLOB'"},
+    {"shell zsh", "aws s3cmd borg", "with --exclude '*GLOB'"},
+    {"powershell", "archive", "by piping Get-ChildItem -Force -Exclude GLOB into it"},
+    {"shell zsh", "zip", "with -x '*GLOB'"},
+    {"shell zsh", "7z 7za 7zz", "with '-xr!GLOB'"},
+    {"shell zsh", "git", "with the line GLOB in .gitignore"},
 };
 
 static bool is_among(Language language, const char *names)
@@ -78,14 +79,15 @@ static const char *exclusion_of(const Finding *finding)
 {
     Language language = finding->how.language;
     for (size_t i = 0; i < COUNT_OF(tools); i++)
-        for (Str words = str_from(tools[i].words), word; str_next(&words, ' ', &word);)
-            if (is_among(language, tools[i].languages) && name_has_word(finding->copy, word))
-                return tools[i].exclusion;
+        if (is_among(language, tools[i].languages) &&
+            name_has_word_of(finding->copy, tools[i].words))
+            return tools[i].exclusion;
     const char *usual = language_carries_shell(language) ? NULL : idioms_of(language)->exclusion;
     return usual ? usual : "by copying only the files that you need";
 }
 
-Str idiom_exclusion(Arena *arena, const Finding *finding, Str name)
+Str idiom_exclusion(Arena *arena, const Finding *finding, Str name, Str glob)
 {
-    return str_replace(arena, str_from(exclusion_of(finding)), S("NAME"), name);
+    Str how = str_replace(arena, str_from(exclusion_of(finding)), S("NAME"), name);
+    return str_replace(arena, how, S("GLOB"), glob);
 }

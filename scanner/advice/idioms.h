@@ -10,7 +10,8 @@ Str idiom_link(Arena *arena, Language language, Str path, bool is_folder);
 /* The command or call that renames a file. */
 const char *idiom_move(Language language);
 
-/* How the finding's own command or call leaves out files of this name: "with --exclude=NAME". */
-Str idiom_exclusion(Arena *arena, const Finding *finding, Str name);
+/* How the finding's own command or call leaves out the files that have `name` in theirs, which
+ * `glob` also matches: "with --exclude=GLOB". */
+Str idiom_exclusion(Arena *arena, const Finding *finding, Str name, Str glob);
 
 #endif

@@ -9,7 +9,7 @@
 
 /* Where the copy may be read by someone who cannot follow a link to the user's home. */
 #define ELSEWHERE                                                                                  \
-    "docker podman kubectl ssh scp rsync tar zip sudo su doas runuser gosu chown chroot bwrap "    \
+    "podman kubectl ssh scp rsync tar zip sudo su doas runuser gosu chown chroot bwrap "           \
     "firejail nsjail unshare seatbelt win32 windows cygwin msys mingw nt"
 
 /* By the first word of a call's name. */
@@ -67,6 +67,9 @@ static bool is_sign_in_command(Str text)
 
 Str uses_in_file(const Fixer *fixer)
 {
+    /* Often only a comment says that some other program mounts the copy. */
+    if (word_among(fixer->source->text, "container containers docker").len)
+        return S("the file speaks of containers, where a link to the store does not lead");
     for (size_t i = 0; i < fixer->outline.mentions.len; i++) {
         Mention mention = fixer->outline.mentions.items[i];
         /* A string of several words is a message, unless the word starts it, as in a command. */

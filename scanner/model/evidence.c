@@ -37,6 +37,14 @@ bool name_has_any_word(Str name, StrList words)
     return false;
 }
 
+bool name_has_word_of(Str name, const char *words)
+{
+    for (Str rest = str_from(words), word; str_next(&rest, ' ', &word);)
+        if (name_has_word(name, word))
+            return true;
+    return false;
+}
+
 bool name_begins_with_any(Str name, StrList words)
 {
     size_t end = 1;

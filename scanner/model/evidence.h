@@ -11,6 +11,7 @@
  */
 bool name_has_word(Str name, Str word);
 bool name_has_any_word(Str name, StrList words);
+bool name_has_word_of(Str name, const char *words); /* with spaces between */
 bool name_begins_with_any(Str name, StrList words);
 bool name_ends_with_any(Str name, StrList words);
 

@@ -93,13 +93,10 @@ typedef struct {
 
 static bool starts_a_container(const Copy *copy, Str line)
 {
-    if (!says(copy, line, WORDS_CONTAINER))
-        return false;
-    for (Str rest = S("run exec build up image volume volumes mount mounts"), word;
-         str_next(&rest, ' ', &word);)
-        if (name_has_word(str_slice(line, 0, LONGEST_STATEMENT), word))
-            return true;
-    return false;
+    line = str_slice(line, 0, LONGEST_STATEMENT);
+    return says(copy, line, WORDS_CONTAINER) &&
+           name_has_word_of(line, "run exec build up image volume volumes mount mounts") &&
+           !name_has_word_of(line, "echo print printf println console log error");
 }
 
 static const Theme *theme_of(const Copy *copy)
@@ -136,7 +133,7 @@ static Destination final_destination(const Copy *copy)
         return destination;
     VALUE_EACH (path, copy->effect->target) {
         const Effect *carrier =
-            path->kind == VALUE_TEXT ? journal_carrier(copy->journal, path->text) : NULL;
+            path->kind == VALUE_TEXT ? journal_carrier(copy->sighting->deed, path->text) : NULL;
         destination = carrier ? destination_of(copy, carrier) : DESTINATION_UNKNOWN;
         if (destination != DESTINATION_UNKNOWN)
             return destination;
@@ -152,13 +149,16 @@ static bool paths_say(const Copy *copy, const Value *paths, Words words)
     return false;
 }
 
-/* The copy's own paths and statement. */
+/* The copy's own paths and statement. SQLite calls every copy a backup. */
 static bool copy_says(const Copy *copy, Words words)
 {
     const Effect *effect = copy->effect;
+    Str statement = str_slice(place_text(copy->blamed), 0, LONGEST_STATEMENT);
+    statement = str_replace(copy->machine->arena, statement, S(".backup "), S(" "));
+    statement = str_replace(copy->machine->arena, statement, S(".backup("), S("("));
     return paths_say(copy, effect->target, words) ||
            (effect->kind != EFFECT_WRITE && paths_say(copy, effect->source, words)) ||
-           says(copy, place_text(copy->blamed), words);
+           says(copy, statement, words);
 }
 
 /* The calls that led to it, and its file's name. */

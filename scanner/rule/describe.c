@@ -107,7 +107,7 @@ Finding describe_sighting(Describer *d, const Sighting *sighting, Place place)
         .how = circumstances_of(sighting, place),
         .allowed = allowance.reason,
     };
-    PlaceList steps = trace_places(d->arena, sighting->trace, sighting->store);
+    PlaceList steps = trace_places(d->arena, sighting->trace, &finding);
     for (size_t i = 0; i < steps.len; i++)
         add_step(d, &finding, steps.items[i], false);
     if (sighting->is_target)

@@ -69,7 +69,11 @@ static const char *flaw_of_tie(const Watch *watch, const Store *store, Str name)
 
 static bool holds_store(Machine *machine, Str path, const Store *store)
 {
-    LocationList found = world_locate(machine, path);
+    /* An earlier mount at the same place would make any path the store. */
+    const WorldFile *earlier = map_get(world_files(machine), path);
+    LocationList found = earlier && earlier->link
+                             ? locate_stores(machine->arena, machine->catalog, path)
+                             : world_locate(machine, path);
     for (size_t i = 0; i < found.len; i++)
         if (found.items[i].store == store && !found.items[i].weak)
             return true;
@@ -151,14 +155,6 @@ static bool holds_secret_sign_in(const Machine *machine, Str text)
     return false;
 }
 
-static bool has_word_of(Str text, const char *words)
-{
-    for (Str rest = str_from(words), word; str_next(&rest, ' ', &word);)
-        if (name_has_word(text, word))
-            return true;
-    return false;
-}
-
 /* By a variable that is no folder, or by the name that source code gives the environment. */
 static bool reads_environment(const Machine *machine, Str code)
 {
@@ -173,7 +169,7 @@ static bool reads_environment(const Machine *machine, Str code)
             !name_has_any_word(str_slice(name, 0, len), machine->catalog->evidence[WORDS_HOME]))
             return true;
     }
-    return has_word_of(code, "env environ getenv printenv");
+    return name_has_word_of(code, "env environ getenv printenv");
 }
 
 /* Evaluation does not keep what passes through a decoder or comes from a secret manager, so the
@@ -182,7 +178,7 @@ static bool code_fetches_secret(const Machine *machine, Str code)
 {
     return name_has_any_word(code, machine->catalog->evidence[WORDS_SECRET]) ||
            (reads_environment(machine, code) &&
-            (has_word_of(code, "base64 b64decode atob decode decode64 refresh") ||
+            (name_has_word_of(code, "base64 b64decode atob decode decode64 refresh") ||
              str_contains(code, S("| jq ."))));
 }
 
@@ -213,7 +209,8 @@ static Str assignment_to(Place place, Str name)
     return found;
 }
 
-static bool writes_a_secret(const Watch *watch)
+/* What writes to a keychain speaks of secrets whatever it is given. */
+static bool writes_a_secret(const Watch *watch, Str target)
 {
     const Machine *machine = watch->machine;
     Place place = watch->effect->place;
@@ -223,7 +220,7 @@ static bool writes_a_secret(const Watch *watch)
             return true;
         bool is_opaque = text->kind != VALUE_TEXT ||
                          (hole_is_whole(str_trim(text->text), &hole) && hole.kind == HOLE_UNKNOWN);
-        if (is_opaque && place.source &&
+        if (is_opaque && place.source && !str_starts(target, S(KEYCHAIN_PATH)) &&
             (code_fetches_secret(machine, str_slice(whole_command(place), 0, NEARBY)) ||
              code_fetches_secret(machine, assignment_to(place, hole.name))))
             return true;
@@ -235,7 +232,7 @@ static void consider_write(const Watch *watch)
 {
     VALUE_EACH (target, world_follow(watch->machine, watch->effect->target)) {
         const Store *store = target->trace ? world_store_at(watch->machine, target) : NULL;
-        if (store && writes_a_secret(watch))
+        if (store && writes_a_secret(watch, target->text))
             warn(watch, WARNING_SECRET_INTO_STORE, store, target,
                  "is filled from a secret, whose token is spent once any run refreshes it")
                 ->is_target = true;

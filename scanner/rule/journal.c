@@ -58,7 +58,7 @@ static bool carries(const Effect *effect)
 static const Deed *deed_of(Journal *journal, const Effect *effect)
 {
     Deed *deed = NEW(journal->machine->arena, Deed);
-    *deed = (Deed){*effect, journal};
+    *deed = (Deed){*effect, journal, journal->deeds++};
     deed->effect.filter = NULL;
     return deed;
 }
@@ -83,7 +83,7 @@ void journal_note(Journal *journal, const Effect *effect, SightingList *sighting
         if (is_named(source) && effect->kind == EFFECT_MOVE)
             note_change(journal, source->text, effect->place);
         else if (is_named(source) && deed && carries(effect))
-            map_put(arena, &journal->carried, source->text, &deed->effect);
+            map_put(arena, &journal->carried, source->text, deed);
     }
 }
 
@@ -93,12 +93,14 @@ bool journal_is_changed(const Journal *journal, Str path, Place own)
     return changers && (changers->by_several || !is_same_statement(changers->first, own));
 }
 
-const Effect *journal_carrier(const Journal *journal, Str path)
+const Effect *journal_carrier(const Deed *made, Str path)
 {
-    const Effect *carrier = NULL;
-    for (; !carrier && path.len; path = path_parent(path))
-        carrier = map_get(&journal->carried, path);
-    return carrier;
+    for (; path.len; path = path_parent(path)) {
+        const Deed *deed = map_get(&made->journal->carried, path);
+        if (deed && (deed->order > made->order || effect_is_mount(&deed->effect)))
+            return &deed->effect;
+    }
+    return NULL;
 }
 
 bool journal_is_general(const Journal *journal, Place place)

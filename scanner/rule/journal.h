@@ -8,16 +8,18 @@
 /* Set `machine`, and leave the rest zeroed. */
 typedef struct {
     Machine *machine;
-    Map changed; /* path -> the statements that write, link or move it */
-    Map carried; /* path -> the Effect that mounts it, or copies it on */
-    Map general; /* the statements that have copied something other than a store */
-    Map themes;  /* source -> what circumstances.c has learnt of the whole file */
+    size_t deeds; /* how many there are */
+    Map changed;  /* path -> the statements that write, link or move it */
+    Map carried;  /* path -> the last Deed that mounts it, or copies it on */
+    Map general;  /* the statements that have copied something other than a store */
+    Map themes;   /* source -> what circumstances.c has learnt of the whole file */
 } Journal;
 
 /* The effect behind a sighting. It has no filter. */
 struct Deed {
     Effect effect;
     Journal *journal;
+    size_t order;
 };
 
 /* Takes in an effect, and gives its Deed to the sightings from `first` on, which it caused. */
@@ -26,8 +28,9 @@ void journal_note(Journal *journal, const Effect *effect, SightingList *sighting
 /* Whether any statement but `own` writes, links or moves the file. */
 bool journal_is_changed(const Journal *journal, Str path, Place own);
 
-/* What mounts the file or a folder above it, or copies that on; NULL if nothing does. */
-const Effect *journal_carrier(const Journal *journal, Str path);
+/* What mounts the file or a folder above it, or copies that on after the deed that made it; NULL
+ * if nothing does. */
+const Effect *journal_carrier(const Deed *made, Str path);
 
 /* Whether the statement has also copied something that is no store. */
 bool journal_is_general(const Journal *journal, Place place);

@@ -27,14 +27,17 @@ struct Branch {
 
 typedef struct {
     Arena *arena;
-    const Store *store;
+    const Finding *finding;
     Map branches; /* from a step */
     PlaceList places;
 } Teller;
 
-static unsigned parts_spelled(const Store *store, Place place)
+static unsigned parts_spelled(const Finding *finding, Place place)
 {
+    const Store *store = finding->store;
     Str text = str_slice(place_text(place), 0, LONGEST_STATEMENT);
+    if (finding->in_keychain)
+        return str_contains(text, store->keychain) ? SPELLS_FOLDER | SPELLS_FILE : 0;
     unsigned parts = 0;
     for (size_t i = 0; i < store->paths.len; i++) {
         Str path = store->paths.items[i];
@@ -83,7 +86,7 @@ static Branch *branch_of(Teller *teller, const Step *step)
     branch->place = nested_place_in_file(step->place);
     branch->first = branch_of(teller, step->earlier);
     branch->second = branch_of(teller, step->also);
-    if (!teller->store)
+    if (!teller->finding)
         return branch;
 
     choose(branch);
@@ -91,7 +94,7 @@ static Branch *branch_of(Teller *teller, const Step *step)
         (branch->first ? branch->first->spells : 0) | (branch->second ? branch->second->spells : 0);
     /* A text that is run inherits the trace of all that was put into it. */
     bool is_nested = step->place.source && step->place.source->host.source;
-    unsigned own = !branch->first || is_nested ? parts_spelled(teller->store, branch->place) : 0;
+    unsigned own = !branch->first || is_nested ? parts_spelled(teller->finding, branch->place) : 0;
     if (is_nested && own && covers(own, before) && !step->entered &&
         step->earlier == step->place.source->origin)
         branch->first = branch->second = NULL;
@@ -131,9 +134,9 @@ static void tell(Teller *teller, Branch *branch)
         add_place(teller, branch->place);
 }
 
-PlaceList trace_places(Arena *arena, const Step *trace, const Store *store)
+PlaceList trace_places(Arena *arena, const Step *trace, const Finding *finding)
 {
-    Teller teller = {arena, .store = store};
+    Teller teller = {arena, .finding = finding};
     tell(&teller, branch_of(&teller, trace));
     PlaceList places = teller.places;
     size_t excess = places.len > LIMIT_TRACE_STEPS ? places.len - LIMIT_TRACE_STEPS : 0;

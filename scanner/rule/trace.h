@@ -2,10 +2,10 @@
 #ifndef TAMA_RULE_TRACE_H
 #define TAMA_RULE_TRACE_H
 
-#include "scanner/model/machine.h"
+#include "scanner/rule/finding.h"
 
-/* The places in real files, in order. A long trace loses its middle. With a `store`, the branches
- * that add nothing to its path are left out; with NULL, all are kept. */
-PlaceList trace_places(Arena *arena, const Step *trace, const Store *store);
+/* The places in real files, in order. A long trace loses its middle. With a `finding`, the branches
+ * that do not name its store are left out; with NULL, all are kept. */
+PlaceList trace_places(Arena *arena, const Step *trace, const Finding *finding);
 
 #endif

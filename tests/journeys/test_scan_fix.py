@@ -281,6 +281,7 @@ class Left(Fixing):
             COPY + "rm ~/.codex/auth.json": "line 2 may change",
             COPY + "codex logout": "signs",
             'to=out/a\ncp ~/.codex/auth.json "$to"\nalso=$to\nscrub "$also"': "line 4 may change",
+            "# The containers mount this.\n\n" + COPY: "speaks of containers",
             COPY + "chown -R agent out": "uses chown",
             COPY + "docker run -v ./out:/root/.codex img": "stays on this machine",
             "ln -s ~/.codex/auth.json out/ || " + COPY: "another statement",
