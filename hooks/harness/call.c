@@ -16,8 +16,9 @@ static const struct {
     bool (*read)(const Tool *tool);
 } tools[] = {
     {"bash shell exec_command shell_command local_shell run_shell_command run_terminal_command "
-     "run_terminal_cmd powershell",
+     "run_terminal_cmd ",
      tool_shell},
+    {"powershell pwsh", tool_powershell},
     {"edit multiedit replace strreplace str_replace str_replace_editor search_replace", tool_edit},
     {"write write_file create", tool_write},
     {"apply_patch applypatch patch", tool_patch},

@@ -59,6 +59,13 @@ bool tool_shell(const Tool *tool)
     return tool_needs(tool, tool->input, COMMAND_KEYS, &command) && run_command(tool, command);
 }
 
+bool tool_powershell(const Tool *tool)
+{
+    Str *command = &tool->call->command;
+    return tool_needs(tool, tool->input, "command cmd", command) &&
+           run(tool, (Program){.language = LANGUAGE_POWERSHELL, .text = *command});
+}
+
 /* Claude Code's Monitor runs a command, unless it only listens to a WebSocket. */
 bool tool_monitor(const Tool *tool)
 {

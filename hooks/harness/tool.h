@@ -31,6 +31,7 @@ Str tool_path(const Tool *tool, Str written);
 
 /* In run_tools.c */
 bool tool_shell(const Tool *tool);
+bool tool_powershell(const Tool *tool);
 bool tool_monitor(const Tool *tool);
 bool tool_typing(const Tool *tool);
 bool tool_eval(const Tool *tool);

@@ -59,7 +59,7 @@ static const struct {
              "|" INDENT "(?:public|private|protected|internal|static|const) \\ [^=({\\n]{0,200}?"
              "(\\w++) (?:<[^>\\n]*>)? \\ ? (?: [=({] | $ )"),
      AT_LINE("(using \\ .*)")},
-    {"powershell", AT_LINE(INDENT "(?i:function|class) \\ ([\\w-]+)"),
+    {"powershell", AT_LINE(INDENT "(?i:function|class) \\ ([\\w-]+) | (\\$\\w+) \\ *="),
      AT_LINE(INDENT "(?: \\. | (?i:Import-Module) ) \\ (.*)")},
     {"shell", NULL, "(*ANYCRLF)(?mx) (?: ^ | [\\s;] ) (?: source | \\. ) \\ (.*)"},
 };

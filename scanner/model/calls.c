@@ -70,6 +70,9 @@ static const char *const does_names[DOES_COUNT] = {
     [DOES_DEFINE] = "define",
     [DOES_PROGRAM] = "program",
     [DOES_SETTING] = "setting",
+    [DOES_CHILDREN] = "children",
+    [DOES_INVOKE] = "invoke",
+    [DOES_EVALUATE] = "evaluate",
     [DOES_PROGRAM_LABEL] = "program-label",
     [DOES_ARGUMENTS_LABEL] = "arguments-label",
     [DOES_FOLDER_LABEL] = "folder-label",
@@ -140,9 +143,9 @@ static const char *const receiver_names[ON_COUNT] = {
 
 /* In the order of their bits. */
 static const char *const trait_names[] = {
-    "adds",    "bare",     "restarts", "hidden", "entries",  "ignores", "paths",
-    "buffers", "formats",  "line",     "runs",   "camel",    "lazy",    "start",
-    "whole",   "captures", "new",      "unit",   "keychain", "each",    "global",
+    "adds",    "bare", "restarts", "hidden", "entries", "ignores",   "paths", "buffers",
+    "formats", "line", "runs",     "camel",  "lazy",    "start",     "whole", "captures",
+    "new",     "unit", "keychain", "each",   "global",  "wildcards",
 };
 
 CallTable *calls_deferred(Arena *arena, Str section)
@@ -239,6 +242,20 @@ static void add_name(Arena *arena, CallTable *table, const CallRule *rule, Str w
     *slot = name;
 }
 
+/* PowerShell ignores letter case, so its names are looked up in lower case. */
+static void add_spellings(Arena *arena, CallTable *table, const CallRule *rule, Str written)
+{
+    add_name(arena, table, rule, written);
+    if (rule->languages == ~0U || !(rule->languages & 1U << LANGUAGE_POWERSHELL))
+        return;
+    Str lower = str_lower(arena, written);
+    CallRule *own = NEW(arena, CallRule);
+    *own = *rule;
+    own->languages = 1U << LANGUAGE_POWERSHELL;
+    if (!str_eq(lower, written))
+        add_name(arena, table, own, lower);
+}
+
 static const Json *first_line_of_names(const Json *entry)
 {
     const Json *names = json_get(entry, "names");
@@ -248,7 +265,7 @@ static const Json *first_line_of_names(const Json *entry)
 static bool add_rule(Arena *arena, CallTable *table, const Json *entry, Error *error)
 {
     const char *unknown =
-        json_unknown_key(entry, "names does in on from to with under folder traits");
+        json_unknown_key(entry, "names does in on from to with under when is folder traits");
     if (unknown)
         return fail(error, "unknown key \"%s\"", unknown);
     CallRule *rule = NEW(arena, CallRule);
@@ -265,8 +282,11 @@ static bool add_rule(Arena *arena, CallTable *table, const Json *entry, Error *e
         !read_operand(arena, entry, "from", &rule->from, error) ||
         !read_operand(arena, entry, "to", &rule->to, error) ||
         !read_operand(arena, entry, "with", &rule->with, error) ||
-        !read_operand(arena, entry, "under", &rule->under, error))
+        !read_operand(arena, entry, "under", &rule->under, error) ||
+        !read_operand(arena, entry, "when", &rule->when, error))
         return false;
+    for (Str words = json_string(json_get(entry, "is")), word; str_next(&words, ' ', &word);)
+        VEC_PUSH(arena, &rule->is, word);
     rule->folder = str_copy(arena, json_string(json_get(entry, "folder")));
     if (rule->does <= DOES_STREAM && !json_get(entry, "from"))
         return fail(error, "needs \"from\"");
@@ -277,7 +297,7 @@ static bool add_rule(Arena *arena, CallTable *table, const Json *entry, Error *e
         if (names.len == 0)
             return fail(error, "\"names\" must be a string of names, or a list of such strings");
         for (Str name; str_next(&names, ' ', &name);)
-            add_name(arena, table, rule, name);
+            add_spellings(arena, table, rule, name);
     } while (json_key(line).len == 0 && (line = json_next(line)));
     return true;
 }

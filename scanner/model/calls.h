@@ -66,6 +66,9 @@ typedef enum {
     DOES_DEFINE,
     DOES_PROGRAM,
     DOES_SETTING,
+    DOES_CHILDREN,
+    DOES_INVOKE,
+    DOES_EVALUATE,
     DOES_KEYCHAIN_ITEM,
 
     /* Names that are looked up, and never called. */
@@ -150,18 +153,20 @@ typedef enum {
     CALL_PATHS = 1 << 6,    /* stream: its source may be a path. append: it joins paths */
     CALL_BUFFERS = 1 << 7,  /* stream: its target may be a buffer of text */
     CALL_FORMATS = 1 << 8,  /* stream: the argument before the source is a format */
-    CALL_LINE = 1 << 9,     /* stream: it ends what it writes with a newline */
-    CALL_RUNS = 1 << 10,    /* command: it may be run out of sight, so it is run where it is made */
-    CALL_CAMEL = 1 << 11,   /* option: --creds-file is read as credsFile */
-    CALL_LAZY = 1 << 12,    /* otherwise: its argument is a function that gives the value */
-    CALL_START = 1 << 13,   /* matches: the pattern is held to the start of the text */
-    CALL_WHOLE = 1 << 14,   /* matches: and to its end */
+    CALL_LINE = 1 << 9, /* stream: it ends with a newline. run, start: the arguments are one text */
+    CALL_RUNS = 1 << 10,  /* command: it may be run out of sight, so it is run where it is made */
+    CALL_CAMEL = 1 << 11, /* option: --creds-file is read as credsFile */
+    CALL_LAZY = 1 << 12,  /* otherwise: its argument is a function that gives the value */
+    CALL_START = 1 << 13, /* matches: the pattern is held to the start of the text */
+    CALL_WHOLE = 1 << 14, /* matches: and to its end */
     CALL_CAPTURES = 1 << 15, /* brace-format: {name} reads a variable */
-    CALL_NEW = 1 << 16,      /* push: it gives a new list, and leaves the old one */
-    CALL_UNIT = 1 << 17,     /* map: an empty list is the unit value, of which there is one */
-    CALL_KEYCHAIN = 1 << 18, /* read, write: the path is the service of a keychain item */
-    CALL_EACH = 1 << 19,     /* fill: the arguments after its target are targets too */
-    CALL_GLOBAL = 1 << 20,   /* a function of this name in a module is some other function */
+    CALL_NEW =
+        1 << 16, /* push: it gives a new list, and leaves the old. children: it gives a list */
+    CALL_UNIT = 1 << 17,      /* map: an empty list is the unit value, of which there is one */
+    CALL_KEYCHAIN = 1 << 18,  /* read, write: the path is the service of a keychain item */
+    CALL_EACH = 1 << 19,      /* fill: the arguments after its target are targets too */
+    CALL_GLOBAL = 1 << 20,    /* a function of this name in a module is some other function */
+    CALL_WILDCARDS = 1 << 21, /* its source is paths with wildcards, as a cmdlet's is */
 } CallTrait;
 
 /* What a method's receiver must be. */
@@ -189,6 +194,8 @@ typedef struct {
     unsigned languages; /* a bit per Language */
     Operand from, to, with;
     Operand under; /* the folder that the call's relative paths start from */
+    Operand when;  /* the rule is only for a call that is given this, and not as false */
+    StrList is;    /* or, with any of these, given one of them as a text or a constant's name */
     Str folder;    /* DOES_HOME: it gives this folder below the home */
 } CallRule;
 

@@ -19,9 +19,10 @@ struct CommandTable {
 };
 
 static const char *const actions[ACTION_COUNT] = {
-    "ignore",   "copy", "move",  "link", "archive", "send",    "compress", "filter",    "cut",
-    "tr",       "grep", "sed",   "awk",  "jq",      "tee",     "wrap",     "interpret", "database",
-    "keychain", "find", "xargs", "list", "stage",   "session", "template",
+    "ignore",    "copy",     "move",     "link", "archive",    "send", "compress", "filter",
+    "cut",       "tr",       "grep",     "sed",  "awk",        "jq",   "tee",      "wrap",
+    "interpret", "database", "keychain", "find", "xargs",      "list", "stage",    "session",
+    "template",  "robocopy", "xcopy",    "cmd",  "powershell",
 };
 
 static const char *const traits[] = {"recursive", "hosts", "remote",  "joined", "exact", "listed",

@@ -43,6 +43,10 @@ typedef enum {
     ACTION_STAGE,    /* puts its operands into a commit, less what .gitignore leaves out */
     ACTION_SESSION,  /* runs the put and get commands of its input, as sftp does */
     ACTION_TEMPLATE, /* prints its input with exported variables put in */
+    ACTION_ROBOCOPY, /* from here on, the programs of Windows, which read their own words */
+    ACTION_XCOPY,
+    ACTION_CMD,
+    ACTION_POWERSHELL,
     ACTION_COUNT,
 } Action;
 

@@ -38,6 +38,10 @@ static Program *const programs[ACTION_COUNT] = {
     [ACTION_DATABASE] = program_database,
     [ACTION_KEYCHAIN] = program_keychain,
     [ACTION_FIND] = program_find,
+    [ACTION_ROBOCOPY] = program_robocopy,
+    [ACTION_XCOPY] = program_xcopy,
+    [ACTION_CMD] = program_cmd,
+    [ACTION_POWERSHELL] = program_powershell,
     [ACTION_XARGS] = program_xargs,
     [ACTION_LIST] = program_list,
     [ACTION_STAGE] = program_stage,
@@ -61,6 +65,7 @@ static const Command *declared(const Shell *shell, Fields argv, size_t *used)
     for (size_t i = 0; i < words.len; i++)
         texts[i] = field_text(argv, i);
     texts[0] = path_base(field_text(argv, 0));
+    str_strip_suffix(&texts[0], S(".exe"));
     const Command *command = commands_find(shell->machine->catalog->commands, words, used);
     if (command || without_version(texts[0]).len == texts[0].len)
         return command;
@@ -88,7 +93,8 @@ static Status run_declared(Shell *shell, const Command *command, Fields argv, si
     if (command->action == ACTION_LIST)
         invocation.words = fields_from(argv, 1);
     invocation_read_leading(&invocation, (Fields){argv.items, used, used});
-    if (command->action != ACTION_FIND && command->action != ACTION_LIST)
+    if (command->action != ACTION_FIND && command->action != ACTION_LIST &&
+        command->action < ACTION_ROBOCOPY)
         invocation_parse(&invocation);
     return programs[command->action](&invocation);
 }

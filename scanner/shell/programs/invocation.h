@@ -65,6 +65,7 @@ Program program_stage;                                 /* stage.c */
 Program program_session;                               /* session.c */
 Program program_template;                              /* template.c */
 Program program_find;                                  /* find.c */
+Program program_robocopy, program_xcopy, program_cmd, program_powershell; /* windows.c */
 
 /* filter.c: prints what a program made, or writes it to the file that its options name. */
 void invocation_deliver(Invocation *invocation, const Value *result);

@@ -35,7 +35,7 @@ const Value *argument_labelled(const Invocation *call, Str label)
 {
     for (size_t i = 0; i < call->arguments.len; i++) {
         const Argument *argument = &call->arguments.items[i];
-        if (str_eq(argument->label, label))
+        if (is_same_name(call->scope, argument->label, label))
             return argument->value;
         bool is_options =
             argument->value->kind == VALUE_RECORD && dialect_in(call->scope)->options_in_records;
@@ -59,7 +59,7 @@ Str verb_of(const Invocation *call)
     Str written = call->callee ? place_text(place_of(call->scope, call->callee)) : S("");
     for (size_t i = 0; i < written.len; i++)
         if (i > LONGEST_VERB ||
-            (!is_word(written.ptr[i]) && written.ptr[i] != '.' && written.ptr[i] != ':'))
+            (!is_word(written.ptr[i]) && str_find_byte(S(".:-"), written.ptr[i]) == NOT_FOUND))
             return call->name;
     return written.len ? written : call->name;
 }
@@ -337,7 +337,9 @@ const Value *evaluate_call(Interp *in, Scope *scope, const Node *node)
         target = evaluate(in, scope, has_receiver ? callee->a : callee);
     call.arguments = evaluate_arguments(in, scope, node->b);
     tell_apart(in, &call);
-    if (in->machine->watched)
+    if (in->machine->watched && (node->flags & NODE_COMMAND))
+        announce_cmdlet(in, &call);
+    else if (in->machine->watched && !str_is(call.name, "&")) /* the shell tells of a program */
         announce(in, &call, has_receiver ? target : NULL);
     return has_receiver ? call_on(in, call, target) : call_value(in, target, &call);
 }

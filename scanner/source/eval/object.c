@@ -167,6 +167,18 @@ ValueList items_of(Interp *in, const Value *value)
     return items;
 }
 
+ValueList items_or_itself(Interp *in, const Value *value)
+{
+    ValueList items = {0};
+    VALUE_EACH (each, value) {
+        if (each->kind == VALUE_LIST)
+            add_items(in, &items, each);
+        else if (!object_of(each, OBJECT_NIL))
+            VEC_PUSH(in->arena, &items, each);
+    }
+    return items;
+}
+
 const Value *any_item(Interp *in, const Value *value)
 {
     const Value *any = value_any_of(in->machine, items_of(in, value));
@@ -228,7 +240,9 @@ const Value *added(Interp *in, const Value *a, const Value *b)
     if (value_alternative(a, 0)->kind != VALUE_LIST && b->kind != VALUE_LIST)
         return concat(in, a, b);
     ValueList items = items_of(in, a);
-    ValueList more = b->kind == VALUE_TEXT ? (ValueList){.items = &b, .len = 1} : items_of(in, b);
+    ValueList more = value_alternative(b, 0)->kind == VALUE_TEXT
+                         ? (ValueList){.items = &b, .len = 1}
+                         : items_of(in, b);
     push_items(in, &items, more);
     run_shell_in_list(in, items);
     return value_list(in->arena, items);

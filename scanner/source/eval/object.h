@@ -140,6 +140,7 @@ Str position_key(Interp *in, size_t index);               /* of a field that has
 const Value *tuple_of(Interp *in, ValueList items);
 const Value *pair_of(Interp *in, const Value *first, const Value *second);
 ValueList items_of(Interp *in, const Value *value); /* of any alternative; an unknown has one */
+ValueList items_or_itself(Interp *in, const Value *value); /* only a list is taken apart */
 const Value *any_item(Interp *in, const Value *value);
 const Value *concat(Interp *in, const Value *a, const Value *b);
 const Value *concat_all(Interp *in, const Value *const *pieces, size_t count);

@@ -14,7 +14,8 @@ static const Value *take_argument(const Scope *scope, const Node *parameter, Arg
                                   size_t *next)
 {
     for (size_t i = 0; i < arguments.len; i++) {
-        if (arguments.items[i].label.len && str_eq(arguments.items[i].label, parameter->text)) {
+        if (arguments.items[i].label.len &&
+            is_same_name(scope, arguments.items[i].label, parameter->text)) {
             *next = dialect_in(scope)->labels_keep_order ? i + 1 : *next;
             return arguments.items[i].value;
         }

@@ -50,6 +50,11 @@ static inline const Dialect *dialect_in(const Scope *scope)
     return scope->module->tree->dialect;
 }
 
+static inline bool is_same_name(const Scope *scope, Str a, Str b)
+{
+    return dialect_in(scope)->ignores_case ? str_eq_nocase(a, b) : str_eq(a, b);
+}
+
 static inline Place place_of(const Scope *scope, const Node *node)
 {
     return (Place){scope->module->tree->source, node->start, node->end};

@@ -149,7 +149,7 @@ static bool falls_through(const Interp *in, const Scope *scope, const Node *body
     const Node *last = body && body->kind == NODE_BLOCK ? body->a : NULL;
     while (last && last->next)
         last = last->next;
-    return in->flow == FLOW_ON &&
+    return in->flow == FLOW_ON && body && body->kind == NODE_BLOCK &&
            (dialect_in(scope)->cases_fall_through ||
             (last && last->kind == NODE_NAME && str_is(last->text, "fallthrough")));
 }
@@ -171,7 +171,8 @@ static const Value *run_case(Interp *in, Scope *scope, const Node *arm, Branch *
 
 static bool is_only_a_label(const Scope *scope, const Node *arm)
 {
-    return dialect_in(scope)->cases_fall_through && arm->next && arm->b && !arm->b->a;
+    return dialect_in(scope)->cases_fall_through && arm->next && arm->b &&
+           arm->b->kind == NODE_BLOCK && !arm->b->a;
 }
 
 static const Value *execute_match(Interp *in, Scope *scope, const Node *match)
@@ -238,6 +239,8 @@ static void iterate(Interp *in, Scope *scope, const Node *loop, const Value *ite
 
 static ValueList loop_items(Interp *in, Scope *scope, const Node *loop, const Value *collection)
 {
+    if (dialect_in(scope)->loops_over_scalars)
+        return items_or_itself(in, collection);
     ValueList items = items_of(in, collection);
     bool is_record = value_alternative(collection, 0)->kind == VALUE_RECORD;
     bool takes_pair = loop->a->kind == NODE_LIST;

@@ -100,7 +100,10 @@ static CodeFilter filter_of(Interp *in, const Invocation *call, const Value *wit
         .in = in,
         .scope = call->scope,
         .left_out = patterns ? patterns->value : option_of(in, call, DOES_EXCLUDE_LABEL),
-        .only = only && only->kind == VALUE_LIST && only->list->len ? only : NULL,
+        .only = only && (only->kind == VALUE_LIST ? only->list->len
+                                                  : dialect_in(call->scope)->loops_over_scalars)
+                    ? only
+                    : NULL,
         .function = with,
         .trace = source->trace,
     };
@@ -132,6 +135,8 @@ const Value *do_copy(Interp *in, const Operands *op)
     if (!op->from || (wants_target && !op->to) ||
         (op->rule->from.is_receiver && op->call->arguments.len == 0))
         return NULL;
+    if (op->rule->from.is_receiver && (is_bytes(op->from) || world_is_some_content(op->from)))
+        return NULL; /* it is an open file, and no path */
     if (copies_nothing(in, op))
         return value_unknown();
     const Value *source =

@@ -39,4 +39,7 @@ const Value *format_braces(Interp *in, Scope *scope, const Value *format, Argume
 /* process.c */
 const Value *environment_variable(Interp *in, const Value *name);
 
+/* cmdlets.c: tells the gates of a cmdlet and its words, as the shell does of a program. */
+void announce_cmdlet(Interp *in, const Invocation *call);
+
 #endif

@@ -146,6 +146,9 @@ static Doing *const actions[DOES_COUNT] = {
     [DOES_DEFINE] = do_define,
     [DOES_PROGRAM] = do_program,
     [DOES_SETTING] = do_setting,
+    [DOES_CHILDREN] = do_children,
+    [DOES_INVOKE] = do_invoke,
+    [DOES_EVALUATE] = do_evaluate,
     [DOES_KEYCHAIN_ITEM] = do_item,
 };
 
@@ -165,6 +168,8 @@ static bool goes_by(const Symbol *symbol, Str word)
     if (str_is(symbol->name, "promises"))
         return str_is(word, "fs");
     bool is_module = symbol->name.len == 0 || str_is(symbol->name, "default");
+    if (symbol->scope && dialect_in(symbol->scope)->ignores_case)
+        return str_eq_nocase(symbol->name, word);
     return str_eq(symbol->name, word) || str_eq(symbol->called, word) ||
            (is_module && str_eq(module_word(symbol->module), word));
 }
@@ -202,9 +207,34 @@ static bool applies_in(const CallName *name, const Scope *scope)
     return name->rule->languages & dialect_in(scope)->bit;
 }
 
+const CallName *rules_named(Interp *in, const Scope *scope, Str word)
+{
+    return calls_named(in->machine->catalog->calls,
+                       dialect_in(scope)->ignores_case ? str_lower(in->arena, word) : word);
+}
+
+static bool meets_condition(const CallRule *rule, const Invocation *call)
+{
+    if (!rule->when.position && !rule->when.labels.len)
+        return true;
+    VALUE_EACH (given, operand(call, &rule->when)) {
+        const Object *constant = object_of(given, OBJECT_SYMBOL);
+        Str word = constant                       ? constant->symbol->name
+                   : truth_of(given) == TRUTH_YES ? S("true")
+                                                  : S("");
+        value_is_known(given, &word);
+        bool is_met = rule->is.len == 0 && truth_of(given) != TRUTH_NO;
+        for (size_t i = 0; i < rule->is.len; i++)
+            is_met |= str_eq_nocase(word, rule->is.items[i]);
+        if (is_met)
+            return true;
+    }
+    return false;
+}
+
 bool name_matches(Interp *in, const CallName *name, const Invocation *call, const Symbol *callee)
 {
-    if (!applies_in(name, call->scope))
+    if (!applies_in(name, call->scope) || !meets_condition(name->rule, call))
         return false;
     if ((name->rule->traits & CALL_GLOBAL) && call->self)
         return false;
@@ -222,8 +252,7 @@ static bool takes_unknown_as_text(const CallName *name, const Invocation *call)
 
 bool is_declared_as(Interp *in, const Scope *scope, Str word, Does does)
 {
-    for (const CallName *name = calls_named(in->machine->catalog->calls, word); name;
-         name = name->next)
+    for (const CallName *name = rules_named(in, scope, word); name; name = name->next)
         if (name->rule->does == does && applies_in(name, scope))
             return true;
     return false;
@@ -262,6 +291,8 @@ static const Value *apply(Interp *in, const CallRule *rule, const Invocation *ca
         return NULL;
     Operands op = {call, rule, operand(call, &rule->from), operand(call, &rule->to),
                    operand(call, &rule->with)};
+    if (op.from && has_trait(&op, CALL_WILDCARDS))
+        op.from = paths_matched(in, call, op.from);
     const Value *cwd = in->cwd;
     const Value *under = operand(call, &rule->under);
     if (under)
@@ -277,8 +308,7 @@ static const Value *apply(Interp *in, const CallRule *rule, const Invocation *ca
 static const Value *call_declared(Interp *in, const Invocation *call, const Symbol *callee,
                                   Str word, bool lenient)
 {
-    for (const CallName *name = calls_named(in->machine->catalog->calls, word); name;
-         name = name->next) {
+    for (const CallName *name = rules_named(in, call->scope, word); name; name = name->next) {
         bool fits =
             lenient ? takes_unknown_as_text(name, call) : name_matches(in, name, call, callee);
         const Value *result = fits ? apply(in, name->rule, call) : NULL;
@@ -311,8 +341,7 @@ const Value *library_property(Interp *in, Scope *scope, const Value *object, Str
     const Object *owner = object_of(object, OBJECT_SYMBOL);
     Symbol member = {.name = name, .parent = owner ? owner->symbol : NULL};
     Invocation call = {.scope = scope, .name = name, .self = object};
-    for (const CallName *rule = calls_named(in->machine->catalog->calls, name); rule;
-         rule = rule->next) {
+    for (const CallName *rule = rules_named(in, scope, name); rule; rule = rule->next) {
         const Value *value =
             may_be_property(scope, rule) && name_matches(in, rule, &call, owner ? &member : NULL)
                 ? apply(in, rule->rule, &call)

@@ -20,6 +20,7 @@ static inline bool has_trait(const Operands *op, CallTrait trait)
 
 /* library.c */
 const Value *operand(const Invocation *call, const Operand *where); /* or NULL */
+const CallName *rules_named(Interp *in, const Scope *scope, Str word);
 bool name_matches(Interp *in, const CallName *name, const Invocation *call, const Symbol *callee);
 /* Whether stores.json lists the name under `does`, for the scope's language. */
 bool is_declared_as(Interp *in, const Scope *scope, Str name, Does does);
@@ -64,6 +65,11 @@ void add_words(Interp *in, ValueList *argv, const Value *value); /* a word, or a
 const Value *run_arguments(Interp *in, const Invocation *call, bool remote);
 const Value *start_program(Interp *in, Run run);
 bool is_worth_running(const Interp *in, const Run *run);
+
+/* cmdlets.c */
+Doing do_children, do_invoke, do_evaluate;
+/* Any of the paths, with its wildcards expanded and the call's filters applied. */
+const Value *paths_matched(Interp *in, const Invocation *call, const Value *paths);
 
 /* sql.c */
 Doing do_database, do_sql;

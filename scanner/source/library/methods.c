@@ -118,7 +118,7 @@ const Value *call_language_method(Interp *in, const Invocation *call)
     const Object *owner = object_of(call->self, OBJECT_SYMBOL);
     bool may_be_module = owner && owner->symbol->is_free;
     Symbol callee = {.name = call->name, .parent = owner ? owner->symbol : NULL};
-    const CallName *first = calls_named(in->machine->catalog->calls, call->name);
+    const CallName *first = rules_named(in, call->scope, call->name);
 
     /* In strings.Join(list, " "), the receiver is a module and no operand. */
     bool is_function = false;

@@ -156,8 +156,24 @@ const Value *run_arguments(Interp *in, const Invocation *call, bool remote)
     return output;
 }
 
+/* .NET takes a program's arguments as one text, which the program splits. */
+static const Value *command_line(Interp *in, const Value *program, const Value *arguments)
+{
+    ValueList words = {0};
+    add_words(in, &words, program);
+    add_words(in, &words, arguments);
+    return joined(in, value_list(in->arena, words), value_text(in->arena, S(" "), NULL));
+}
+
 const Value *do_run(Interp *in, const Operands *op)
 {
+    if (has_trait(op, CALL_LINE) && op->from && op->with) {
+        Invocation call = *op->call;
+        call.arguments = (ArgumentList){0};
+        VEC_PUSH(in->arena, &call.arguments,
+                 (Argument){.value = command_line(in, op->from, op->with)});
+        return run_arguments(in, &call, false);
+    }
     /* A container's exec() is not the system's. */
     return op->call->self && receiver_says(in, op->call, WORDS_GUEST)
                ? NULL
@@ -233,9 +249,15 @@ const Value *do_command(Interp *in, const Operands *op)
 
 const Value *do_start(Interp *in, const Operands *op)
 {
-    const Value *command = op->call->self;
+    const Value *command = op->rule->from.position ? op->from : op->call->self;
+    if (!is_command(command))
+        return NULL;
     const Scope *scope = op->call->scope;
     const Value *program = setting_of(in, scope, command, DOES_PROGRAM_LABEL);
+    if (is_command(program)) { /* .NET's StartInfo */
+        command = program;
+        program = setting_of(in, scope, command, DOES_PROGRAM_LABEL);
+    }
     const Value *more = setting_of(in, scope, command, DOES_ARGUMENTS_LABEL);
     const Value *cwd = setting_of(in, scope, command, DOES_FOLDER_LABEL);
     const Value *input = setting_of(in, scope, command, DOES_INPUT_LABEL);
@@ -250,6 +272,10 @@ const Value *do_start(Interp *in, const Operands *op)
     add_words(in, &run.argv, value_list(in->arena, *arguments_of(command)));
     if (more)
         add_words(in, &run.argv, more);
+    if (has_trait(op, CALL_LINE) && run.argv.len == 2) {
+        run.argv.items[0] = command_line(in, run.argv.items[0], run.argv.items[1]);
+        run.argv.len = 1;
+    }
     const Value *output = map_get(&command->record->fields, S("printed"));
     if (!output || cwd || input)
         output = start_program(in, run);

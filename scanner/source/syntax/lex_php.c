@@ -50,7 +50,10 @@ static void lex_name(Lexer *lx)
         lx->at += word_end(lx, 0) + 1;
     Str name = str_slice(lex_rest(lx), 0, word_end(lx, lex_peek(lx, 0) == '$'));
     lx->at += name.len;
-    lex_emit(lx, TOKEN_NAME, name.len ? plain_spelling(name) : S("_"), start);
+    if (str_in(name, "DIRECTORY_SEPARATOR PHP_EOL"))
+        lex_emit(lx, TOKEN_STRING, name.ptr[0] == 'D' ? S("/") : S("\n"), start);
+    else
+        lex_emit(lx, TOKEN_NAME, name.len ? plain_spelling(name) : S("_"), start);
 }
 
 /* $name, $name->field and $name[key] */

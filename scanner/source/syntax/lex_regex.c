@@ -28,7 +28,7 @@ static size_t closing_slash(const Lexer *lx)
     size_t holes = 0;
     for (size_t i = 1; i < most && lx->at + i < lx->text.len; i++) {
         char c = lex_peek(lx, i);
-        has_lines |= c == '\n';
+        has_lines |= c == '\n' && !holes;
         if (has_lines && !multiline)
             break;
         holes += c == '{' && (holes || (lexes(lx, RB) && lex_peek(lx, i - 1) == '#'));

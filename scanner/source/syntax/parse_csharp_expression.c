@@ -226,7 +226,7 @@ static Node *parse_switch_arm(Parser *p)
     if (ACCEPT(p, "when"))
         arm->c = parse_pattern(p);
     p->stumbled |= !ACCEPT(p, "=>");
-    arm->b = node_block(p, parse_expression(p), NULL);
+    arm->b = parse_expression(p);
     return node_end(p, arm);
 }
 

@@ -109,7 +109,8 @@ static bool at_prefix_word(const Parser *p)
         return false;
     if (next->kind == TOKEN_PUNCT) /* it may be a variable's name */
         return IS(next, "<") || (speaks(p, RS | SW | GO) && !IS(next, ".") && !IS(next, ","));
-    return !next->starts_line && next->kind != TOKEN_CLOSE && !IS(next, "as") && !IS(next, "is");
+    return !next->starts_line && next->kind != TOKEN_CLOSE &&
+           !(speaks(p, SW | CS) && str_in(next->text, "as is"));
 }
 
 Node *parse_unary(Parser *p)

@@ -118,7 +118,7 @@ static Node *parse_match_arm(Parser *p)
     }
     arm->a = patterns.first;
     p->stumbled |= !ACCEPT(p, "=>");
-    arm->b = node_block(p, parse_expression(p), NULL);
+    arm->b = parse_expression(p);
     return node_end(p, arm);
 }
 

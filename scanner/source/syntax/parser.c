@@ -100,7 +100,7 @@ Node *node_closure(Parser *p, Node *body)
 
 static Node *arm_giving(Parser *p, Node *patterns, Str name)
 {
-    return node_over(p, NODE_ARM, patterns, node_block(p, node_name(p, name), NULL));
+    return node_over(p, NODE_ARM, patterns, node_name(p, name));
 }
 
 Node *node_matches(Parser *p, Node *subject, Node *patterns)

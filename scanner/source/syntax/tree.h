@@ -33,13 +33,13 @@ typedef enum {
     NODE_IF,       /* if a then b else c */
     NODE_LOOP,     /* for a in b do c; without a, while b */
     NODE_MATCH,    /* match a, with a list b of ARM; c is what could not be read as arms */
-    NODE_ARM,      /* any of list a, if c, gives b; an empty list takes the rest */
-    NODE_TRY,      /* a, any of list b if it fails, and then c */
-    NODE_RETURN,   /* return a */
-    NODE_YIELD,    /* yield a */
-    NODE_THROW,    /* throw a */
-    NODE_SKIP,     /* break or continue */
-    NODE_OUTER,    /* the NAMEs in list a are an outer scope's: Python's global and nonlocal */
+    NODE_ARM, /* any of list a, if c, gives b; no list takes the rest. Only a BLOCK falls through */
+    NODE_TRY, /* a, any of list b if it fails, and then c */
+    NODE_RETURN, /* return a */
+    NODE_YIELD,  /* yield a */
+    NODE_THROW,  /* throw a */
+    NODE_SKIP,   /* break or continue */
+    NODE_OUTER,  /* the NAMEs in list a are an outer scope's: Python's global and nonlocal */
 } NodeKind;
 
 typedef enum {
