@@ -5,7 +5,7 @@ import re
 from .scanning import ScanJourney
 from .support import ROOT
 
-PAGE = (ROOT / "man/tama-audit.7").read_text().replace("\\&", "")
+PAGE = (ROOT / "man/tama-audit.7").read_text().replace("\\&", "").replace("\\e", "\\")
 EXAMPLES = re.findall(r"^\.Bd -literal.*?\n(.*?)^\.Ed", PAGE, re.MULTILINE | re.DOTALL)
 NEXT = "--next--"
 
@@ -21,11 +21,11 @@ class AuditManual(ScanJourney):
             with self.subTest(command):
                 self.assertRegex(printed, "(?s)\\A" + ".*".join(map(re.escape, shown.split("..."))) + "\\Z")
 
-    def test_each_mend_takes_a_finding_away(self):
-        [mends] = [example for example in EXAMPLES if example.startswith("--- ")]
-        for mend in mends.split("\n\n"):
-            name, *lines = mend.removeprefix("--- ").splitlines()
-            before, after = ("".join(line[1:] + "\n" for line in lines if line[0] != sign) for sign in "+-")
-            with self.subTest(name):
-                self.assertTrue(self.findings("--stdin-name", name, stdin=before))
-                self.assertEqual(self.findings("--stdin-name", name, stdin=after), [])
+    def test_each_destination_has_a_fix_that_leaves_nothing_to_report(self):
+        destinations = []
+        for fix in (example for example in EXAMPLES if example.startswith("-")):
+            before, after = (line[1:] + "\n" for line in fix.splitlines())
+            with self.subTest(before):
+                destinations += [found["destination"] for found in self.findings("--stdin-name", "a.sh", stdin=before)]
+                self.assertEqual(self.findings("--strict", "--stdin-name", "a.sh", stdin=after), [])
+        self.assertEqual(destinations, ["local", "container", "remote", "secret", "archive", "store"])
