@@ -39,7 +39,7 @@
 #define LIMIT_ALTERNATIVES 24         /* of one value; the least relevant give way */
 #define LIMIT_STORE_ALTERNATIVES 96   /* of one value, where each names a different store */
 #define LIMIT_BYTES_PER_STEP 128      /* of a text that is joined or searched */
-#define LIMIT_BYTES_JOINED (16 * MIB) /* in one evaluation; then long texts lose their middle */
+#define LIMIT_BYTES_JOINED (8 * MIB)  /* in one evaluation; then long texts lose their middle */
 #define LIMIT_SHORT_TEXT 2048         /* a longer text is prose or a script */
 #define LIMIT_PATH 4096               /* a longer text is no path */
 #define LIMIT_BUILT_TEXT ((size_t)256 << 10) /* a text grown by joining; the rest is a hole */

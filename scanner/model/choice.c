@@ -195,22 +195,26 @@ const Value *value_map(Arena *arena, const Value *value, Str (*change)(Arena *, 
 
 /* ---- Joining texts */
 
-typedef Str Join(Machine *machine, const Value *a, const Value *b);
+typedef const Value *Join(Machine *machine, const Value *a, const Value *b);
 
 static const Value *combine(Machine *machine, const Value *a, const Value *b, Join *join)
 {
+    if (a && b && a->kind != VALUE_CHOICE && b->kind != VALUE_CHOICE)
+        return join(machine, a, b);
     Gathered all;
     all.len = 0;
     VALUE_EACH (left, a) {
         VALUE_EACH (right, b) {
-            const Step *trace = trace_join(machine->arena, left->trace, right->trace);
-            gather(machine, &all,
-                   trace || all.len < LIMIT_ALTERNATIVES
-                       ? value_text(machine->arena, join(machine, left, right), trace)
-                       : value_unknown());
+            bool has_room = left->trace || right->trace || all.len < LIMIT_ALTERNATIVES;
+            gather(machine, &all, has_room ? join(machine, left, right) : value_unknown());
         }
     }
     return gathered(machine, &all);
+}
+
+static const Value *made_of(Machine *machine, Str text, const Value *a, const Value *b)
+{
+    return value_text(machine->arena, text, trace_join(machine->arena, a->trace, b->trace));
 }
 
 /* Memory with room at its end, so that a text which is appended to again and again is not copied
@@ -271,18 +275,28 @@ static Str append(Machine *machine, const Value *first, const Value *second)
     return (Str){growing->bytes, growing->used};
 }
 
-const Value *value_concat(Machine *machine, const Value *a, const Value *b)
+static const Value *concat_one(Machine *machine, const Value *a, const Value *b)
 {
-    return combine(machine, a, b, append);
+    if (a->kind == VALUE_TEXT && b->kind == VALUE_TEXT && !(a->text.len && b->text.len) &&
+        !(a->text.len ? b : a)->trace)
+        return a->text.len ? a : b;
+    const Value *whole = made_of(machine, append(machine, a, b), a, b);
+    relevance_note_append(machine, whole, a, text_of(b).len);
+    return whole;
 }
 
-static Str join_path(Machine *machine, const Value *dir, const Value *name)
+const Value *value_concat(Machine *machine, const Value *a, const Value *b)
+{
+    return combine(machine, a, b, concat_one);
+}
+
+static const Value *join_path(Machine *machine, const Value *dir, const Value *name)
 {
     Hole hole;
     if (hole_find(text_of(name), 0, &hole) && hole.start == 0 && hole.kind == HOLE_HOME)
-        return name->text;
+        return made_of(machine, name->text, dir, name);
     Str folder = text_of(dir).len > LIMIT_PATH ? value_unknown()->text : text_of(dir);
-    return path_join(machine->arena, folder, text_of(name));
+    return made_of(machine, path_join(machine->arena, folder, text_of(name)), dir, name);
 }
 
 const Value *value_join_path(Machine *machine, const Value *dir, const Value *name)

@@ -28,7 +28,7 @@ static bool may_precede_command(Str word)
 
 static bool starts_command(char mark)
 {
-    return mark == HOLE_CLOSE || str_find_byte(S("\n;&|({'\""), mark) != NOT_FOUND;
+    return mark != ' ' && (mark == HOLE_CLOSE || str_find_byte(S("\n;&|({'\""), mark) != NOT_FOUND);
 }
 
 /* Whether a copying command stands where a command could: prose says "install" too. */
@@ -50,7 +50,7 @@ static bool holds_a_copy(const Catalog *catalog, Str text)
 
 static Relevance classify(Machine *machine, Str text)
 {
-    if (world_holds_bytes(text) || world_leads_to_store(machine, text))
+    if (world_holds_bytes(text) || (text.len <= LIMIT_PATH && world_leads_to_store(machine, text)))
         return RELEVANCE_STORE;
     if (str_find_byte(text, ' ') == NOT_FOUND || !locate_mentions_path(machine->catalog, text))
         return RELEVANCE_WORD;
@@ -66,6 +66,21 @@ static Relevance relevance_of_text(Machine *machine, const Value *text)
         ((Value *)text)->memo = classify(machine, text->text);
     }
     return (Relevance)text->memo;
+}
+
+void relevance_note_append(Machine *machine, const Value *whole, const Value *start, size_t added)
+{
+    if (!whole->trace || start->kind != VALUE_TEXT || start->text.len <= LIMIT_PATH)
+        return;
+    Relevance before = relevance_of_text(machine, start);
+    size_t tail = added + LIMIT_SHORT_TEXT / 8;
+    Str end = str_skip(whole->text, whole->text.len > tail ? whole->text.len - tail : 0);
+    if (before == RELEVANCE_STORE || world_holds_bytes(end))
+        ((Value *)whole)->memo = RELEVANCE_STORE;
+    else if (before == RELEVANCE_MENTION)
+        ((Value *)whole)->memo = holds_a_copy(machine->catalog, end) ? RELEVANCE_STORE : before;
+    else if (!locate_mentions_path(machine->catalog, end))
+        ((Value *)whole)->memo = RELEVANCE_WORD;
 }
 
 /* ---- Searching what a value holds */
@@ -172,26 +187,41 @@ static void count_word(Census *census, Str command, Str word)
                             command.len ? str_concat(machine->arena, command, name) : name);
 }
 
+static bool ends_word(char mark)
+{
+    return !is_word(mark) && mark != '/' && mark != '.' && strchr(" \t;&|<>()=:,'\"", mark);
+}
+
+static void count_line(Census *census, Str line)
+{
+    Str command = S("");
+    for (size_t at = 0, end = 0; at < line.len; at = end + 1) {
+        for (end = at; end < line.len && !ends_word(line.ptr[end]);)
+            end++;
+        Str word = str_slice(line, at, end);
+        count_word(census, command, word);
+        if (str_find_byte(S(";&|("), str_at(line, end)) != NOT_FOUND)
+            command = S("");
+        else if (may_precede_command(command))
+            command = word;
+    }
+}
+
 static bool count_text(const Value *value, void *context)
 {
     Census *census = context;
+    Machine *machine = census->machine;
     Str text = value->text;
-    Str command = S("");
-    if (relevance_of_text(census->machine, value) < RELEVANCE_MENTION)
+    if (relevance_of_text(machine, value) < RELEVANCE_MENTION)
         return true;
-    machine_spend(census->machine, text.len / LIMIT_BYTES_PER_STEP);
-    if (world_leads_to_store(census->machine, text)) {
-        count_word(census, command, text);
+    machine_spend(machine, text.len / LIMIT_BYTES_PER_STEP);
+    if (str_find_byte(text, ' ') == NOT_FOUND) {
+        count_word(census, S(""), text);
         return true;
     }
-    for (size_t at = 0, end = 0; at < text.len; at = end + 1) {
-        for (end = at; end < text.len && !strchr(" \t\n;&|<>()=:,'\"", text.ptr[end]);)
-            end++;
-        Str word = str_slice(text, at, end);
-        count_word(census, command, word);
-        command = may_precede_command(command) ? word : command;
-        command = strchr("\n;&|(", str_at(text, end)) ? S("") : command;
-    }
+    for (Str line; str_next(&text, '\n', &line);)
+        if (catalog_mentions(machine->catalog, line) || world_holds_bytes(line))
+            count_line(census, line);
     return true;
 }
 

@@ -19,6 +19,10 @@ Relevance relevance_of(Machine *machine, const Value *value);
  * longest. For where only one can be taken. An unknown if none is a text. */
 const Value *relevance_foremost(Machine *machine, const Value *value);
 
+/* For choice.c: `whole` is `start` and `added` more bytes, so a long start need not be read again.
+ */
+void relevance_note_append(Machine *machine, const Value *whole, const Value *start, size_t added);
+
 /* Calls `visit` on each text with a trace that the value is or holds, until it returns false.
  * Lists and records may hold themselves. `visit` must not start another search. */
 typedef bool TextVisitor(const Value *text, void *context);

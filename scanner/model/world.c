@@ -1,6 +1,7 @@
 /* Which store a path is, once links, variables and the names that the code gave are seen through.
  */
 #include "scanner/base/file.h"
+#include "scanner/base/limits.h"
 #include "scanner/base/path.h"
 #include "scanner/model/evidence.h"
 #include "scanner/model/world_state.h"
@@ -222,6 +223,8 @@ static LocationList without_absent(Machine *machine, Str folder, LocationList fo
 
 LocationList world_locate(Machine *machine, Str path)
 {
+    if (path.len > LIMIT_PATH)
+        return (LocationList){0};
     learn_host(machine);
     path = world_through_links(machine, value_text(machine->arena, path, NULL))->text;
     if (machine->host && path_is_absolute(path) && !hole_in(path))

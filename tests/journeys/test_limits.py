@@ -136,6 +136,16 @@ class Limits(Journey):
             report = self.scan("a.py", text + copy)
             self.assertEqual((len(report["findings"]), report["stats"]["fallbacks"]), (1, []))
 
+    def test_appending_takes_linear_memory(self):
+        copy = 'shutil.copy(os.path.expanduser("~/.codex/auth.json"), "out")\n'
+        line = '"a line of the text, long enough to count"'
+        for statement in (f"s += {line}", f"s = {line} + s", f"s += {line}; log(s)", f"items += [{line}]"):
+            with self.subTest(statement):
+                self.write({"a.py": 's = "codex"; items = []\n' + f"{statement}\n" * 5000 + copy})
+                done = self.tama("scan", "--jobs", "1", "--format", "json", "a.py", preexec_fn=cap(60))
+                report = json.loads(done.stdout)
+                self.assertEqual((len(report["findings"]), report["stats"]["fallbacks"]), (1, []))
+
     def test_a_costly_script_is_read_in_a_hurry(self):
         helpers = "".join(f"f{n}() {{ echo codex; {f'f{n + 1}; ' * 6}}}\n" for n in range(9))
         optional = "".join(f'if o{n}; then words+=(-e "A={n}"); fi\n' for n in range(300))
