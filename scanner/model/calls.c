@@ -22,6 +22,7 @@ static const char *const does_names[DOES_COUNT] = {
     [DOES_OPEN] = "open",
     [DOES_CREATE] = "create",
     [DOES_ARCHIVE] = "archive",
+    [DOES_UNPACK] = "unpack",
     [DOES_FILL] = "fill",
     [DOES_ASSIGN] = "assign",
     [DOES_KEEP] = "keep",
@@ -143,9 +144,9 @@ static const char *const receiver_names[ON_COUNT] = {
 
 /* In the order of their bits. */
 static const char *const trait_names[] = {
-    "adds",    "bare", "restarts", "hidden", "entries", "ignores",   "paths", "buffers",
-    "formats", "line", "runs",     "camel",  "lazy",    "start",     "whole", "captures",
-    "new",     "unit", "keychain", "each",   "global",  "wildcards",
+    "adds",    "bare", "restarts", "hidden", "entries", "ignores",   "paths",   "buffers",
+    "formats", "line", "runs",     "camel",  "lazy",    "start",     "whole",   "captures",
+    "new",     "unit", "keychain", "each",   "global",  "wildcards", "follows", "child",
 };
 
 CallTable *calls_deferred(Arena *arena, Str section)

@@ -18,6 +18,7 @@ typedef enum {
     DOES_OPEN,
     DOES_CREATE,
     DOES_ARCHIVE,
+    DOES_UNPACK,
     DOES_FILL,
     DOES_ASSIGN,
     DOES_KEEP,
@@ -167,6 +168,8 @@ typedef enum {
     CALL_EACH = 1 << 19,      /* fill: the arguments after its target are targets too */
     CALL_GLOBAL = 1 << 20,    /* a function of this name in a module is some other function */
     CALL_WILDCARDS = 1 << 21, /* its source is paths with wildcards, as a cmdlet's is */
+    CALL_FOLLOWS = 1 << 22,   /* copy-tree: it takes what links lead to, unless told otherwise */
+    CALL_CHILD = 1 << 23,     /* run, start: it gives a process, whose input may be written later */
 } CallTrait;
 
 /* What a method's receiver must be. */

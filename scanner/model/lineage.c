@@ -39,6 +39,8 @@ static Lineage lineage_of_hole(const Catalog *catalog, Str text, Hole hole)
         return hole.kind == HOLE_VARIABLE ? LINEAGE_SECRET : LINEAGE_NONE;
     if (str_eq(str_slice(text, hole.start, hole.end), world_some_content()->text))
         return LINEAGE_SAVED;
+    if (says(catalog, hole.name, WORDS_SECRET))
+        return LINEAGE_SECRET;
     return str_is(hole.name, "_given") ? LINEAGE_GIVEN : lineage_of_name(catalog, hole.name);
 }
 
@@ -89,7 +91,7 @@ const Value *lineage_text(Arena *arena, Lineage lineage)
     case LINEAGE_SAVED:
         return world_some_content();
     default:
-        return value_unknown();
+        return value_hole(arena, HOLE_UNKNOWN, S("_made"));
     }
 }
 
@@ -127,13 +129,26 @@ static bool is_program_output(const Value *text, Place place)
            str_eq(str_trim(text->text), value_unknown()->text);
 }
 
+/* The guess "seeded-guest": nobody signs in by writing a value into a container's store. */
+static bool seeds_a_guest(const Value *text, const Effect *effect)
+{
+    Hole hole;
+    VALUE_EACH (item, effect->remote ? text : NULL)
+        if (item->kind == VALUE_TEXT && hole_is_whole(str_trim(item->text), &hole) && hole.name.len)
+            return true;
+    return false;
+}
+
 /* A test's accounts are fakes, whatever they are called. */
-bool lineage_is_saved(Machine *machine, const Value *text, Place place)
+bool lineage_is_saved(Machine *machine, const Value *text, const Effect *effect)
 {
     Lineage lineage = lineage_of_text(machine, text);
     if (!lineage_is_open(lineage) || machine->defers_guesses)
         return lineage == LINEAGE_SAVED;
-    Lineage purpose = purpose_of_calls(machine, place, lineage == LINEAGE_GIVEN);
-    return (purpose == LINEAGE_UNKNOWN ? lineage : purpose) == LINEAGE_RECORD &&
-           !is_program_output(text, place) && !is_run_by_a_test(machine, place);
+    Lineage purpose = purpose_of_calls(machine, effect->place, lineage == LINEAGE_GIVEN);
+    if (purpose == LINEAGE_UNKNOWN)
+        purpose =
+            lineage == LINEAGE_UNKNOWN && seeds_a_guest(text, effect) ? LINEAGE_RECORD : lineage;
+    return purpose == LINEAGE_RECORD && !is_program_output(text, effect->place) &&
+           !is_run_by_a_test(machine, effect->place);
 }

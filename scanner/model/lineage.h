@@ -36,7 +36,7 @@ Lineage lineage_of_text(Machine *machine, const Value *text);
 /* A text of that lineage. */
 const Value *lineage_text(Arena *arena, Lineage lineage);
 
-/* Whether putting the text into a store, at `place` and in the calls in progress, is a copy. */
-bool lineage_is_saved(Machine *machine, const Value *text, Place place);
+/* Whether the effect, in the calls in progress, makes a copy by putting the text into a store. */
+bool lineage_is_saved(Machine *machine, const Value *text, const Effect *effect);
 
 #endif

@@ -172,15 +172,16 @@ Language language_of_file(Str path, Str text)
     return language == LANGUAGE_NONE ? named : language;
 }
 
-/* #[cfg(test)] mod tests { */
+/* #[cfg(test)] mod tests {, also with more conditions, as in #[cfg(all(test, unix))] */
 static size_t start_of_tests(Str text)
 {
-    Str mark = S("#[cfg(test)]");
-    for (size_t from = 0, at; (at = str_find(str_skip(text, from), mark)) != NOT_FOUND;) {
-        from += at + mark.len;
-        Str next = str_trim(str_slice(text, from, from + sizeof "\r\n    mod tests {"));
-        if (str_starts(next, S("mod tests {")))
-            return from;
+    Str rest = text;
+    bool is_marked = false;
+    for (Str line; str_next(&rest, '\n', &line);) {
+        if (is_marked && str_starts(line, S("mod ")) && str_contains(line, S("test")) &&
+            str_ends(str_trim(line), S("{")))
+            return (size_t)(line.ptr - text.ptr);
+        is_marked = str_starts(line, S("#[cfg(test)]")) || str_starts(line, S("#[cfg(all(test,"));
     }
     return 0;
 }

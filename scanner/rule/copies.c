@@ -181,7 +181,7 @@ static void fill_from(Rule *rule, const Value *content)
 {
     const Effect *effect = rule->effect;
     if (effect->target && (effect->target->trace || rule->machine->host) &&
-        lineage_is_saved(rule->machine, content, effect->place))
+        lineage_is_saved(rule->machine, content, effect))
         copy_onto(rule, effect->target);
 }
 

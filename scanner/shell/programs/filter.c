@@ -5,6 +5,7 @@
  * a made-up line of one. */
 #include "scanner/base/buf.h"
 #include "scanner/base/limits.h"
+#include "scanner/model/lineage.h"
 #include "scanner/model/relevance.h"
 #include "scanner/shell/programs/lines.h"
 
@@ -134,11 +135,13 @@ static const Value *filtered(Filtering *f, const Value *text)
     const Value *bytes = world_bytes_in(shell->machine, text);
     if (bytes)
         return filter_bytes(f, bytes);
-    /* Another file is still the whole of that file once it is decoded or unpacked. */
+    /* Another file, or a variable of the environment, is still that once it is decoded. */
     Action action = invocation->command->action;
     bool recodes = (action == ACTION_FILTER || action == ACTION_COMPRESS) &&
                    !has_trait(invocation, TRAIT_LINES);
-    if (has_trait(invocation, TRAIT_EXACT) || (recodes && world_is_some_content(text)))
+    if (has_trait(invocation, TRAIT_EXACT) ||
+        (recodes &&
+         (world_is_some_content(text) || lineage_of_text(shell->machine, text) == LINEAGE_SECRET)))
         return text;
     Str known;
     if (!text->trace && !(value_is_known(text, &known) && known.len <= LIMIT_SHELL_FILTERED))

@@ -173,15 +173,6 @@ const Value *document_text(Interp *in, const Value *value)
                : value_unknown();
 }
 
-/* "seeded-guest": nobody signs in by writing a value into a container's store. */
-const Value *text_written_by(Interp *in, const Invocation *call, const Value *data)
-{
-    const Value *text = document_text(in, data);
-    bool seeds = call->self && lineage_of_text(in->machine, text) == LINEAGE_UNKNOWN &&
-                 !world_bytes_in(in->machine, text) && receiver_says(in, call, WORDS_GUEST);
-    return seeds ? lineage_text(in->arena, LINEAGE_RECORD) : text;
-}
-
 /* A parsed sign-in is a text, and so it is the variable that holds it that changes. */
 static void replace_token(Interp *in, Scope *scope, const Node *holder, const Value *token)
 {

@@ -89,7 +89,8 @@ static bool guess_write(Interp *in, const Invocation *call)
     if (is_path && !world_bytes_in(in->machine, path))
         emit(in, (Effect){.kind = EFFECT_WRITE,
                           .verb = verb_of(call),
-                          .source = text_written_by(in, call, data),
+                          .source = document_text(in, data),
+                          .remote = receiver_says(in, call, WORDS_GUEST),
                           .target = path_at(in, path)});
     return is_path;
 }
@@ -140,7 +141,10 @@ static void guess_effects(Interp *in, const Invocation *call)
     if (name_begins_with_any(call->name, in->machine->catalog->evidence[WORDS_INERT]))
         return;
     bool is_queued = str_in(call->name, "copy push") && call->arguments.len == 1;
-    if (name_says(in, call->name, WORDS_COPY) && !is_queued)
+    bool puts_away =
+        name_says(in, call->name, WORDS_SEND) && call->arguments.len > 1 &&
+        (receiver_says(in, call, WORDS_REMOTE) || receiver_says(in, call, WORDS_GUEST));
+    if ((name_says(in, call->name, WORDS_COPY) && !is_queued) || puts_away)
         guess_copy(in, call);
     const Value *bytes = bytes_among(in, call->arguments);
     if (!bytes && call->self && call->self->kind == VALUE_RECORD &&

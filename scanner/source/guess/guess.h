@@ -24,7 +24,6 @@ bool runs_a_command(Interp *in, const Invocation *call, bool has_store);
 
 /* documents.c */
 Lineage lineage_of_value(Interp *in, const Value *value);
-const Value *text_written_by(Interp *in, const Invocation *call, const Value *data);
 bool is_network_call(Interp *in, const Invocation *call);
 bool is_given_sql(const Invocation *call, const char *verbs); /* a statement that starts so */
 /* The unknown, or the parsed sign-in, that `holder` spells comes to hold the value as a field. */

@@ -164,7 +164,9 @@ static const Value *store_passed(Interp *in, const Invocation *call)
     const Value *path = bytes ? NULL : path_passed(in, call);
     /* "read-by-name": loadJson(store) */
     if (path && name_says(in, call->name, WORDS_READ))
-        return world_store_at(in->machine, path) ? world_read(in->machine, path, in->place) : NULL;
+        return world_store_at(in->machine, call->arguments.len ? argument_at(call, 0) : path)
+                   ? world_read(in->machine, path, in->place)
+                   : NULL;
     return bytes || !path ? bytes : somewhere_like(in, call->name, path);
 }
 

@@ -129,6 +129,26 @@ static bool copies_nothing(Interp *in, const Operands *op)
            (stays_shallow && !world_store_at(in->machine, path_at(in, op->from)));
 }
 
+static bool follows_links(const Operands *op)
+{
+    const Value *keeps_links = argument_labelled(op->call, S("symlinks"));
+    return has_trait(op, CALL_FOLLOWS)
+               ? !keeps_links || truth_of(keeps_links) != TRUTH_YES
+               : truth_of(argument_labelled(op->call, S("dereference"))) == TRUTH_YES;
+}
+
+static void copy_links_below(Interp *in, const Operands *op, const Value *folders)
+{
+    VALUE_EACH (folder, op->with ? NULL : folders) {
+        ValueList links = world_links_below(in->machine, folder);
+        for (size_t i = 0; i < links.len; i++)
+            emit(in, (Effect){.verb = verb_of(op->call),
+                              .kind = EFFECT_COPY,
+                              .source = links.items[i],
+                              .recursive = true});
+    }
+}
+
 const Value *do_copy(Interp *in, const Operands *op)
 {
     bool wants_target = op->rule->to.position && !op->rule->from.is_receiver;
@@ -153,9 +173,34 @@ const Value *do_copy(Interp *in, const Operands *op)
                  .recursive = op->rule->does == DOES_COPY_TREE,
                  .filter = op->with || filter.left_out || filter.only ? &filter.filter : NULL,
              });
+    if (follows_links(op))
+        copy_links_below(in, op, source);
     if (callback_of(op->call) && callback_of(op->call) != op->with)
         call_back(in, op->call->scope, callback_of(op->call), NULL, NULL);
     return op->rule->on == ON_ARCHIVE ? op->call->self : value_unknown();
+}
+
+/* Only its name says what an archive holds. One whose path is unknown also goes by its function's
+ * name. */
+const Value *do_unpack(Interp *in, const Operands *op)
+{
+    const Object *archive = object_of(op->from, OBJECT_ARCHIVE);
+    const Value *source = path_at(in, archive ? archive->value : op->from);
+    if (!source)
+        return NULL;
+    if (value_is_unknown(source) && in->machine->frame)
+        source = value_either(in->machine, source,
+                              value_hole(in->arena, HOLE_UNKNOWN, in->machine->frame->name));
+    const Value *target = op->to ? as_text(in, op->to) : value_text(in->arena, S("."), NULL);
+    if (op->with)
+        target = value_join_path(in->machine, target, as_text(in, op->with));
+    emit(in, (Effect){.verb = verb_of(op->call),
+                      .kind = EFFECT_COPY,
+                      .source = source,
+                      .target = value_traced(in->arena, path_at(in, target), source->trace),
+                      .recursive = true,
+                      .taken_from = FROM_ARCHIVE});
+    return value_unknown();
 }
 
 const Value *do_patterns(Interp *in, const Operands *op)
@@ -217,7 +262,8 @@ const Value *do_read(Interp *in, const Operands *op)
     if (value_is_known(op->from, &file) && str_in(file, "0 /dev/stdin"))
         return do_input(in, op);
     /* In Store.read(path), the receiver is no file. */
-    if (!op->from || (op->rule->from.is_receiver && is_handed_a_store(in, op->call)))
+    if (!op->from || (op->rule->from.is_receiver && op->rule->on != ON_ARCHIVE &&
+                      is_handed_a_store(in, op->call)))
         return NULL;
     /* What is opened for reading is already its bytes. */
     const Value *bytes = world_bytes_in(in->machine, op->from);

@@ -100,6 +100,7 @@ static Doing *const actions[DOES_COUNT] = {
     [DOES_OPEN] = do_open,
     [DOES_CREATE] = do_create,
     [DOES_ARCHIVE] = do_create,
+    [DOES_UNPACK] = do_unpack,
     [DOES_FILL] = do_fill,
     [DOES_KEEP] = do_keep,
     [DOES_ENCODE] = do_encode,

@@ -26,7 +26,7 @@ bool name_matches(Interp *in, const CallName *name, const Invocation *call, cons
 bool is_declared_as(Interp *in, const Scope *scope, Str name, Does does);
 
 /* files.c */
-Doing do_copy, do_link, do_input, do_read, do_open, do_create, do_patterns, do_item;
+Doing do_copy, do_link, do_input, do_read, do_open, do_create, do_patterns, do_unpack, do_item;
 const Value *path_at(Interp *in, const Value *value); /* as text, from the working folder */
 /* The path that an operand gives: a file's, or with the trait "keychain" an item's. */
 const Value *operand_path(Interp *in, const Operands *op, const Value *value);
@@ -60,6 +60,7 @@ Doing do_record, do_shape, do_call, do_partial, do_promise, do_define;
 /* The labelled argument, or the field of a record among them, that is declared as `label`. */
 const Value *option_of(Interp *in, const Invocation *call, Does label);
 Doing do_run, do_program, do_command, do_argument, do_setting, do_start;
+void feed_child(Interp *in, const Invocation *call, const Value *child, const Value *input);
 bool is_command(const Value *value);
 void add_words(Interp *in, ValueList *argv, const Value *value); /* a word, or a list of them */
 const Value *run_arguments(Interp *in, const Invocation *call, bool remote);

@@ -117,13 +117,12 @@ const Value *option_of(Interp *in, const Invocation *call, Does label)
     return option;
 }
 
-const Value *run_arguments(Interp *in, const Invocation *call, bool remote)
+static Run run_of(Interp *in, const Invocation *call)
 {
     const Value *cwd = option_of(in, call, DOES_FOLDER_LABEL);
     const Value *input = option_of(in, call, DOES_INPUT_LABEL);
     Run run = {
         .verb = verb_of(call),
-        .remote = remote,
         .cwd = cwd ? path_at(in, cwd) : in->cwd,
         .input = input ? as_text(in, input) : NULL,
         .environment = variables_for(in, option_of(in, call, DOES_ENVIRONMENT_LABEL)),
@@ -149,6 +148,13 @@ const Value *run_arguments(Interp *in, const Invocation *call, bool remote)
         if (run.argv.len == 1 && is_command_line(run.argv.items[0]))
             break;
     }
+    return run;
+}
+
+const Value *run_arguments(Interp *in, const Invocation *call, bool remote)
+{
+    Run run = run_of(in, call);
+    run.remote = remote;
     const Value *output = start_program(in, run);
     redirect(in, call, output, option_of(in, call, DOES_OUTPUT_LABEL));
     if (callback_of(call))
@@ -165,6 +171,16 @@ static const Value *command_line(Interp *in, const Value *program, const Value *
     return joined(in, value_list(in->arena, words), value_text(in->arena, S(" "), NULL));
 }
 
+/* A process that printed nothing of note stands as its command, to be run again with its input. */
+static const Value *child_of(Interp *in, ValueList argv, const Value *output)
+{
+    if (output->trace || world_is_some_content(output))
+        return output;
+    const Value *child = value_record(in->arena, &command_type);
+    map_put(in->arena, &child->record->fields, S(""), value_list(in->arena, argv));
+    return child;
+}
+
 const Value *do_run(Interp *in, const Operands *op)
 {
     if (has_trait(op, CALL_LINE) && op->from && op->with) {
@@ -175,9 +191,10 @@ const Value *do_run(Interp *in, const Operands *op)
         return run_arguments(in, &call, false);
     }
     /* A container's exec() is not the system's. */
-    return op->call->self && receiver_says(in, op->call, WORDS_GUEST)
-               ? NULL
-               : run_arguments(in, op->call, false);
+    if (op->call->self && receiver_says(in, op->call, WORDS_GUEST))
+        return NULL;
+    const Value *output = run_arguments(in, op->call, false);
+    return has_trait(op, CALL_CHILD) ? child_of(in, run_of(in, op->call).argv, output) : output;
 }
 
 /* shell.cp("-R", from, to) runs the program that it is named after. */
@@ -200,6 +217,13 @@ static ValueList *arguments_of(const Value *command)
 {
     const Value *arguments = map_get(&command->record->fields, S(""));
     return arguments->list;
+}
+
+void feed_child(Interp *in, const Invocation *call, const Value *child, const Value *input)
+{
+    start_program(
+        in,
+        (Run){.verb = verb_of(call), .argv = *arguments_of(child), .cwd = in->cwd, .input = input});
 }
 
 const Value *do_argument(Interp *in, const Operands *op)
@@ -280,5 +304,5 @@ const Value *do_start(Interp *in, const Operands *op)
     if (!output || cwd || input)
         output = start_program(in, run);
     redirect(in, op->call, output, setting_of(in, scope, command, DOES_OUTPUT_LABEL));
-    return output;
+    return has_trait(op, CALL_CHILD) ? child_of(in, run.argv, output) : output;
 }

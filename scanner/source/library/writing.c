@@ -79,6 +79,10 @@ const Value *do_write(Interp *in, const Operands *op)
 {
     if (!op->from || !op->to)
         return NULL;
+    if (is_command(op->to)) {
+        feed_child(in, op->call, op->to, document_text(in, op->from));
+        return value_unknown();
+    }
     const Value *so_far = buffered_text(in, op);
     if (so_far)
         return write_to_buffer(in, op, so_far);
@@ -87,7 +91,7 @@ const Value *do_write(Interp *in, const Operands *op)
     const Value *bytes = world_bytes_in(in->machine, op->from);
     if (!bytes && object_of(op->to, OBJECT_ARCHIVE))
         return NULL;
-    const Value *data = text_written_by(in, op->call, op->from);
+    const Value *data = document_text(in, op->from);
     if (has_trait(op, CALL_KEYCHAIN)) {
         emit(in, (Effect){.verb = verb_of(op->call),
                           .kind = EFFECT_WRITE,
@@ -109,6 +113,7 @@ const Value *do_write(Interp *in, const Operands *op)
                           .kind = EFFECT_WRITE,
                           .source = data,
                           .target = paths,
+                          .remote = op->call->self && receiver_says(in, op->call, WORDS_GUEST),
                           .append = appends});
         return hand_over(in, op, value_unknown());
     }
