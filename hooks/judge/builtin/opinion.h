@@ -1,10 +1,10 @@
 /* The built-in judge. It is sure only where it understands every part of a command.
  *
- *     data/, entry.c, knowledge.c    what programs, calls and modules do
- *     job.c, plan.c, code.c          the engine's effects, read by that knowledge
- *     prompts.c                      the keychain gate's question
- *     touches.c, changes.c           the external-source gate's question,
- *     origin.c, search.c             and where its unknown paths lead */
+ *     data/, entry.c, knowledge.c      what programs, calls and modules do
+ *     fit.c, job.c, plan.c, code.c     the engine's effects, read by that knowledge
+ *     prompts.c                        the keychain gate's question
+ *     changes.c, touches.c, weigh.c    the external-source gate's question,
+ *     unknown.c, origin.c, search.c    and where its unknown paths lead */
 #ifndef TAMA_HOOKS_JUDGE_BUILTIN_OPINION_H
 #define TAMA_HOOKS_JUDGE_BUILTIN_OPINION_H
 

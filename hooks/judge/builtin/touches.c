@@ -321,3 +321,16 @@ TouchList touches_of(const Plan *plan)
         add_writes(&r, &plan->reading->effects.items[i]);
     return r.touches;
 }
+
+bool touch_changes(TouchKind kind)
+{
+    return kind == TOUCH_CHANGES || kind == TOUCH_CREATES || kind == TOUCH_REMOVES ||
+           kind == TOUCH_WORKS || kind == TOUCH_UNSEEN;
+}
+
+bool touch_is_new(Arena *arena, Map *seen, const Touch *touch)
+{
+    char kind = (char)touch->kind;
+    return map_add(arena, seen,
+                   str_concat(arena, str_concat(arena, touch->verb, (Str){&kind, 1}), touch->path));
+}

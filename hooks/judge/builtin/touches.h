@@ -34,4 +34,10 @@ typedef VEC(Touch) TouchList;
 
 TouchList touches_of(const Plan *plan);
 
+/* Whether a touch of that kind is known to change its path. */
+bool touch_changes(TouchKind kind);
+
+/* Adds the touch to a set, and says whether none like it was there. */
+bool touch_is_new(Arena *arena, Map *seen, const Touch *touch);
+
 #endif
