@@ -28,6 +28,9 @@
 #define LIMIT_LINES_COMPARED ((size_t)50000000) /* to place the chunks of one file */
 #define LIMIT_PATHS_EDITED ((size_t)20000)      /* below the folders of a structural edit */
 
+/* Names on disk that are looked at, to see whether a recursive change meets external source. */
+#define LIMIT_NAMES_SEARCHED ((size_t)200000)
+
 /* Evaluation counts steps, not seconds, so that a verdict never depends on load. */
 #define LIMIT_STEPS_BASE ((size_t)1000000)
 #define LIMIT_STEPS_PER_BYTE ((size_t)16)

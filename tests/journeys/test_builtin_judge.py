@@ -54,6 +54,17 @@ class NoModel(Settled):
         self.assert_refused(done, "`touch`")
         self.assertNotIn(secret, done.stderr)
 
+    def test_powershell(self):
+        def run(command):
+            return self.hook("PowerShell", {"command": command}, EXTERNAL, KEYCHAIN)
+
+        for command in (f"Remove-Item -Recurse -Path {PACKAGE}", f"'x' | set-content {PACKAGE}/index.js",
+                        f"Copy-Item src/main.js -Destination {PACKAGE}", "if ($true) { az login }"):
+            self.assert_refused(run(command), "BLOCKED")
+        for command in (f"Get-Content {PACKAGE}/index.js | Set-Content -Path copy.js",
+                        f"Copy-Item -Destination src -Path {PACKAGE}/index.js", "Get-ChildItem | Select-String login"):
+            self.assert_passed(run(command))
+
     def test_a_program_that_is_installed_as_a_checkout_may_be_run(self):
         self.checkout(".nvm", origin="https://github.com/other/nvm.git")
         self.assert_passed(self.both("source ~/.nvm/nvm.sh"))

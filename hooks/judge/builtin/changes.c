@@ -20,7 +20,7 @@ static void weigh_imports(Scales *scales, const InlineCode *code)
         if (!knowledge_of_name(scales->plan->context.knowledge, SECTION_IMPORTS, packages.items[i],
                                &module))
             weigh_against(scales, LIKELY_REFUSE,
-                      &(Touch){TOUCH_LOADS, packages.items[i], .word = S(".")}, spot);
+                          &(Touch){TOUCH_LOADS, packages.items[i], .word = S(".")}, spot);
     }
 }
 

@@ -69,19 +69,22 @@ static Fitting fitting_of(const JobContext *context, const Effect *effect, Value
     return (Fitting){context, .job = {effect, argv, name, name, .familiarity = JOB_UNKNOWN}};
 }
 
-/* wrangler@3 is wrangler, and python3.12 is python where it has no entry of its own. */
+/* wrangler@3 is wrangler. Where they have no entries of their own, python3.12 is python, and
+ * Remove-Item is remove-item. */
 static RowList rows_of_program(const Knowledge *knowledge, Str *name)
 {
     size_t at = str_find_last_byte(*name, '@');
     *name = at ? str_slice(*name, 0, at) : *name;
     str_strip_suffix(name, S(".exe"));
-    RowList rows =
-        str_is(*name, "*") ? (RowList){0} : knowledge_rows(knowledge, SECTION_PROGRAMS, *name);
-    Str stem = *name;
+    if (str_is(*name, "*"))
+        return (RowList){0};
+    RowList rows = knowledge_rows(knowledge, SECTION_PROGRAMS, *name);
+    if (rows.len)
+        return rows;
+    Str stem = str_contains(*name, S("-")) ? str_lower(knowledge->arena, *name) : *name;
     while (stem.len && (is_digit(stem.ptr[stem.len - 1]) || stem.ptr[stem.len - 1] == '.'))
         stem.len--;
-    return rows.len || stem.len == name->len ? rows
-                                             : knowledge_rows(knowledge, SECTION_PROGRAMS, stem);
+    return knowledge_rows(knowledge, SECTION_PROGRAMS, stem);
 }
 
 /* Whether a program that is named by its path is a script or a build, and not an installed tool. */
@@ -93,6 +96,11 @@ static bool is_local(Str path, bool has_entry)
     return !str_in(path_base(folder), "bin .bin sbin shims libexec");
 }
 
+static const Value *or_cwd(const JobContext *context, const Value *folder)
+{
+    return folder ? folder : value_text(context->arena, context->host->cwd, NULL);
+}
+
 Job job_of_command(const JobContext *context, const Effect *effect, ValueList argv,
                    const Value *folder)
 {
@@ -101,7 +109,7 @@ Job job_of_command(const JobContext *context, const Effect *effect, ValueList ar
     Str name = is_path ? path_base(path) : path;
     RowList rows = rows_of_program(context->knowledge, &name);
     Fitting f = fitting_of(context, effect, argv, name);
-    f.job.folder = folder;
+    f.job.folder = or_cwd(context, folder);
     fit_rows(&f, rows);
     Conduct *conduct = &f.job.conduct;
     /* ./scripts/install is not install(1), though ./supabase may well be supabase. */
@@ -120,7 +128,7 @@ Job job_of_command(const JobContext *context, const Effect *effect, ValueList ar
 Job job_guessed(const JobContext *context, const Effect *effect, ValueList argv)
 {
     Fitting f = fitting_of(context, effect, argv,
-                         str_lower(context->arena, path_base(word_text(argv.items[0]))));
+                           str_lower(context->arena, path_base(word_text(argv.items[0]))));
     fit_rows(&f, knowledge_rows(context->knowledge, SECTION_PROGRAMS, S("*")));
     notice_help(&f);
     return f.job;
@@ -151,7 +159,7 @@ Job job_of_call(const JobContext *context, const Effect *call)
 
     Fitting f = fitting_of(context, call, argv, call->verb);
     f.is_call = true;
-    f.job.folder = call->target ? call->target : value_text(arena, context->host->cwd, NULL);
+    f.job.folder = or_cwd(context, call->target);
     fit_rows(&f, rows);
     f.job.conduct.files = f.job.conduct.files ? f.job.conduct.files : FILES_UNKNOWN;
     settle_operands(&f);

@@ -97,7 +97,7 @@ static Origins any_output(Unknowns *unknowns)
     if (unknowns->any_output)
         return (Origins){.is_open = unknowns->any_output->is_open};
     unknowns->any_output = NEW(unknowns->scales->arena, Origins);
-    return *unknowns->any_output = origins_of_any_output(unknowns->plan);
+    return *unknowns->any_output = origins_of_any_output(unknowns->scales->plan);
 }
 
 static void weigh_unknown(Unknowns *unknowns, const Touch *touch)
@@ -143,6 +143,7 @@ void weigh_unknown_paths(Scales *scales, TouchList touches)
             map_put(scales->arena, &unknowns.remade, touch->path, touch);
     }
     for (size_t i = 0; i < touches.len; i++)
-        if (hole_in(touches.items[i].path) && touch_is_new(scales->arena, &weighed, &touches.items[i]))
+        if (hole_in(touches.items[i].path) &&
+            touch_is_new(scales->arena, &weighed, &touches.items[i]))
             weigh_unknown(&unknowns, &touches.items[i]);
 }
