@@ -68,7 +68,7 @@ static bool folder_holds_store(Arena *arena, const Catalog *catalog, Str text, s
     return locate_stores(arena, catalog, path).len > 0;
 }
 
-/* codex_home, /mnt/codex-seed */
+/* codex_home, /mnt/codex-seed, codex-auth.tgz */
 static bool is_called_a_home(const Catalog *catalog, Str text, size_t at)
 {
     size_t start = at;
@@ -77,7 +77,7 @@ static bool is_called_a_home(const Catalog *catalog, Str text, size_t at)
         start--;
     Str name = str_slice(text, start, run_end(text, at, "-"));
     return name_has_word(name, S("home")) ||
-           (str_at(text, start - 1) == '/' &&
+           ((str_at(text, start - 1) == '/' || str_at(text, start + name.len) == '.') &&
             name_has_any_word(name, catalog->evidence[WORDS_SAVED]));
 }
 
