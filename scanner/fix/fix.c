@@ -108,7 +108,8 @@ static bool follows_a_cd(const Finding *finding)
 static Str plan(Fixer *fixer, const Finding *finding, Rewrite *rewrite)
 {
     bool is_shell = language_is_shell(fixer->source->language);
-    if (!spend(fixer, fixer->outline.sites.len + fixer->source->text.len / BYTES_PER_STEP))
+    if (!spend(fixer, fixer->outline.sites.len + fixer->outline.mentions.len +
+                          fixer->source->text.len / BYTES_PER_STEP))
         return S("the file has too many copies to check in one run");
     if (is_shell && follows_a_cd(finding))
         return S("its source may be a relative path, which a link would read differently");

@@ -133,7 +133,9 @@ Str imports_drop_unused(Arena *arena, Str text, Language language, Str name)
     size_t start = find_binding(text, first, name), end = start + name.len;
     for (size_t at = 0; (at = find_binding(text, at, name)) != NOT_FOUND; at++) {
         bool is_rust_path = language == LANGUAGE_RUST && str_at(text, at - 1) == ':';
-        if (at != start && !is_rust_path)
+        Str before = str_slice(text, text_line_start(text, at), at);
+        bool is_comment = str_contains(before, language == LANGUAGE_PYTHON ? S("# ") : S("// "));
+        if (at != start && !is_rust_path && !is_comment)
             return text;
     }
     /* In "from NAME import" and "use std::NAME::File", it is a module and not what is bound. */

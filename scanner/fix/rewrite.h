@@ -48,6 +48,12 @@ bool rewrite_has_helper(const Fixer *fixer, const Rewrite *rewrite);
 /* The first word of the callee, which an import may have bound. */
 Str call_root(const Site *call);
 
+/* As in require("fs").copyFileSync(...). */
+static inline bool call_requires_inline(const Site *call)
+{
+    return str_starts(call->callee, S("require("));
+}
+
 /* Why the rest of the file rules a link out; empty if nothing does. The first asks about the whole
  * file, and the second about what is done with one copy. */
 Str uses_in_file(const Fixer *fixer);

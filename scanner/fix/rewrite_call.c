@@ -47,9 +47,11 @@ static bool is_standard(const Fixer *fixer, const Site *call)
 {
     Language language = fixer->source->language;
     Str receiver = receiver_of(call);
-    Str import = import_binding(fixer->imports, call_root(call));
+    Str import =
+        call_requires_inline(call) ? S("") : import_binding(fixer->imports, call_root(call));
     if (is_script(language))
-        return imports_fs(import);
+        return imports_fs(import) || (language == LANGUAGE_JAVASCRIPT &&
+                                      call_requires_inline(call) && imports_fs(receiver));
     if (language == LANGUAGE_PYTHON)
         return fixer->imports.len && fixer->imports.items[0].ptr < call->text.ptr &&
                (str_is(receiver, "shutil") || find_identifier(import, 0, S("shutil")) != NOT_FOUND);

@@ -51,8 +51,10 @@ static bool binds_whole_fs(const Fixer *fixer, Str name)
            (at != NOT_FOUND && str_at(import, at + required.len) != '.');
 }
 
-static Str fs_name(const Fixer *fixer)
+static Str fs_name(const Fixer *fixer, const Site *call)
 {
+    if (call_requires_inline(call))
+        return S("require(\"fs\")");
     bool is_taken = import_binding(fixer->imports, S("fs")).ptr != NULL;
     for (size_t i = 0; !is_taken && i < fixer->outline.mentions.len; i++)
         is_taken = fixer->outline.mentions.items[i].is_name &&
@@ -69,7 +71,9 @@ static Str definition_of(const Fixer *fixer, const Rewrite *rewrite, Str margin)
                     (source->language == LANGUAGE_PYTHON && str_contains(source->text, S(") -> ")));
     Str rest =
         str_replace(arena, str_from(rewrite->recipe->definition), S("NAME"), rewrite->helper);
-    rest = is_script(source->language) ? str_replace(arena, rest, S("FS"), fs_name(fixer)) : rest;
+    rest = is_script(source->language)
+               ? str_replace(arena, rest, S("FS"), fs_name(fixer, rewrite->call))
+               : rest;
     Buf kept = {.arena = arena};
     for (size_t open; (open = str_find(rest, S("[["))) != NOT_FOUND;) {
         size_t close = str_find(rest, S("]]"));
@@ -212,7 +216,7 @@ static void import_os(const Fixer *fixer, const Site *call, SpliceList *splices)
 static void import_fs(const Fixer *fixer, const Site *call, SpliceList *splices)
 {
     Arena *arena = fixer->arena;
-    Str model = import_binding(fixer->imports, call_root(call)), name = fs_name(fixer);
+    Str model = import_binding(fixer->imports, call_root(call)), name = fs_name(fixer, call);
     Str line = str_starts(model, S("import"))
                    ? str_format(arena, "import * as %.*s from \"node:fs\"", STR_ARG(name))
                    : str_format(arena, "const %.*s = require(\"node:fs\")", STR_ARG(name));
@@ -237,8 +241,11 @@ static SpliceList splices_of(const Fixer *fixer, RewriteList rewrites)
     const Site *first = rewrites.items[0].call;
     if (language == LANGUAGE_PYTHON && !python_imports_os(fixer, first))
         import_os(fixer, first, &splices);
-    if (is_script(language) && !binds_whole_fs(fixer, fs_name(fixer)))
-        import_fs(fixer, first, &splices);
+    for (size_t i = 0; is_script(language) && splices.len == 0 && i < rewrites.len; i++) {
+        const Site *call = rewrites.items[i].call;
+        if (!call_requires_inline(call) && !binds_whole_fs(fixer, fs_name(fixer, call)))
+            import_fs(fixer, call, &splices);
+    }
     RewriteList placed = {0};
     for (size_t i = 0; i < rewrites.len; i++) {
         const Rewrite *rewrite = &rewrites.items[i];
@@ -271,7 +278,7 @@ Str rewrite_source(const Fixer *fixer, RewriteList rewrites)
         const Rewrite *rewrite = &rewrites.items[i];
         const Site *calls[] = {rewrite->call, rewrite->read};
         for (size_t j = 0; j < COUNT_OF(calls) && calls[j]; j++)
-            if (map_add(arena, &roots, call_root(calls[j])))
+            if (!call_requires_inline(calls[j]) && map_add(arena, &roots, call_root(calls[j])))
                 text = imports_drop_unused(arena, text, language, call_root(calls[j]));
     }
     return text;

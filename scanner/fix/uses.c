@@ -23,6 +23,7 @@
     "fatalf die fail panic bail exit context with assert dirname dir parent deleting mkdir "       \
     "makedirs"
 #define REMOVES "rm remove unlink delete"
+#define LISTS "glob rglob iglob listdir iterdir readdir scandir walk children entries"
 #define CHANGES "write save append update symlink link symbolic"
 
 enum { MOST_KEYS = 32, COMMENT_LINES = 6 };
@@ -174,7 +175,7 @@ static bool is_harmless(const Search *search, const Site *call, const Key *key)
         return str_contains(call->text, S("600"));
     if (str_eq_nocase(call->name, S("open")))
         return opens_to_read(call);
-    return str_in(call->name, "[ :") || word_among(call->name, "error exception").len ||
+    return str_in(call->name, "[ :") || word_among(call->name, "error exception exit").len ||
            begins_with(arena, call->name, ONLY_LOOKS);
 }
 
@@ -209,6 +210,53 @@ static bool is_mention_of(const Mention *mention, const Key *key)
                         : !mention->is_name && str_contains(mention->text, key->text);
 }
 
+/* `out` for "out/auth.json", and a name as it is. */
+static Str first_part(const Mention *mention)
+{
+    Str text = mention->text;
+    str_strip_prefix(&text, S("./"));
+    return str_slice(text, 0, str_find_byte(text, '/'));
+}
+
+static bool reaches_into_a_folder(const Search *search, const Site *site)
+{
+    if (!language_is_shell(search->fixer->source->language))
+        return site->kind == SITE_CALL && name_has_word_of(site->name, LISTS);
+    Str head = str_slice(site->text, 0, str_find_byte(site->text, '\n'));
+    return str_is(site->name, "find") ||
+           (str_contains(head, S("*")) &&
+            (site->kind != SITE_CALL || !is_harmless(search, site, &(Key){.is_target = true})));
+}
+
+/* What goes through the files of the target's folder meets the copy without naming it. */
+static const Site *lister_of_folder(const Search *search)
+{
+    const Outline *outline = &search->fixer->outline;
+    Map parts = {0};
+    for (size_t i = 0; i < outline->mentions.len; i++) {
+        const Mention *mention = &outline->mentions.items[i];
+        if (slice_holds(search->rewrite->target, mention->at) && first_part(mention).len &&
+            !begins_with(search->fixer->arena, mention->text, PASSES_PATH_ON " os"))
+            map_add(search->fixer->arena, &parts, first_part(mention));
+    }
+    for (size_t i = 0; i < outline->mentions.len; i++) {
+        const Mention *mention = &outline->mentions.items[i];
+        const Site *site = map_get(&parts, first_part(mention)) ? mention->site : NULL;
+        for (; site; site = site->outer)
+            if (!site->is_copy && reaches_into_a_folder(search, site))
+                return site;
+    }
+    return NULL;
+}
+
+static Str blame(const Fixer *fixer, const Site *site)
+{
+    Str text = fixer->source->text;
+    size_t at = slice_holds(text, site->text.ptr) ? (size_t)(site->text.ptr - text.ptr) : 0;
+    return str_format(fixer->arena, "line %u may change the copy or the store",
+                      text_line_at(text, at));
+}
+
 /* Such as "copied, because a symlink does not work here". */
 static bool comment_speaks_of_links(Str text, const Site *call)
 {
@@ -230,6 +278,12 @@ Str uses_of_copy(Fixer *fixer, const Finding *finding, const Rewrite *rewrite)
     if (comment_speaks_of_links(text, rewrite->call))
         return S("a comment beside it speaks of links");
     Search search = {fixer, .rewrite = rewrite};
+    const Site *meddler = lister_of_folder(&search);
+    /* Python's copies give back their target. */
+    if (!meddler && fixer->source->language == LANGUAGE_PYTHON)
+        meddler = follow(&search, rewrite->call->outer, &(Key){.is_target = true});
+    if (meddler)
+        return blame(fixer, meddler);
     add_name(&search, rewrite->call, variable_of(fixer, rewrite->target), true);
     add_name(&search, rewrite->call, variable_of(fixer, rewrite->source), false);
     add_key(&search, (Key){.text = file_name_of(rewrite->target)});
@@ -245,10 +299,7 @@ Str uses_of_copy(Fixer *fixer, const Finding *finding, const Rewrite *rewrite)
             const Site *site =
                 is_mention_of(mention, &key) ? follow(&search, mention->site, &key) : NULL;
             if (site)
-                return str_format(fixer->arena, "line %u may change the copy or the store",
-                                  text_line_at(text, slice_holds(text, site->text.ptr)
-                                                         ? (size_t)(site->text.ptr - text.ptr)
-                                                         : 0));
+                return blame(fixer, site);
         }
     }
     return S("");

@@ -79,6 +79,9 @@ static Destination destination_of(const Copy *copy, const Effect *effect)
         return named != DESTINATION_UNKNOWN ? named
                                             : destination_named(copy, copy->blamed.source->name);
     }
+    if (language == LANGUAGE_POWERSHELL &&
+        str_contains(str_lower(copy->machine->arena, place_text(effect->place)), S("-tosession")))
+        return DESTINATION_REMOTE;
     VALUE_EACH (path, effect->target)
         if (path->kind == VALUE_TEXT && says(copy, path_extension(path->text), WORDS_ARCHIVE))
             return DESTINATION_ARCHIVE;
@@ -266,6 +269,8 @@ static const char *obstacle_in_target(const Copy *copy)
     VALUE_EACH (path, copy->effect->target) {
         if (path->kind != VALUE_TEXT)
             return "its target is not a path";
+        if (name_has_word_of(path->text, "mnt media volumes nfs shared dropbox onedrive icloud"))
+            return "its target may be on a disk that other machines read";
         Str inside = path_join(copy->machine->arena, path->text, name);
         if (journal_is_changed(copy->journal, path->text, copy->effect->place) ||
             journal_is_changed(copy->journal, inside, copy->effect->place))

@@ -170,6 +170,8 @@ class Languages(Fixing):
         text = self.fixed("b.cjs", JS_HEAD + copy)
         self.assertTrue(text.startswith(JS_HEAD + 'linkStoreSync(login, "out/auth.json");\n\n'), text)
         self.assert_links("node", "b.cjs")
+        self.fixed("c.js", 'require("fs").copyFileSync(process.env.HOME + "/.codex/auth.json", "out/auth.json");\n')
+        self.assert_links("node", "c.js")
 
     @needs("node")
     def test_a_promise_stays_a_promise(self):
@@ -282,6 +284,9 @@ class Left(Fixing):
             COPY + "codex logout": "signs",
             'to=out/a\ncp ~/.codex/auth.json "$to"\nalso=$to\nscrub "$also"': "line 4 may change",
             "# The containers mount this.\n\n" + COPY: "speaks of containers",
+            COPY + 'for f in out/*; do scrub "$f"; done': "line 2 may change",
+            COPY + "chmod 644 out/*": "line 2 may change",
+            "cp ~/.codex/auth.json /Volumes/stick/": "other machines read",
             COPY + "chown -R agent out": "uses chown",
             COPY + "docker run -v ./out:/root/.codex img": "stays on this machine",
             "ln -s ~/.codex/auth.json out/ || " + COPY: "another statement",
@@ -301,6 +306,8 @@ class Left(Fixing):
             ("a.py", 'shutil.copy(login, "out")\nos.remove(login)', "line 4 may change"),
             ("a.py", 'shutil.copy(login, "out", follow_symlinks=False)', "its arguments"),
             ("a.py", 'if os.name == "nt":\n    shutil.copy(login, "out")', "uses nt"),
+            ("a.py", 'made = shutil.copy(login, "out")\nscrub(made)', "line 4 may change"),
+            ("a.py", 'shutil.copy(login, home)\nfor f in os.listdir(home):\n    scrub(f)', "line 4 may change"),
             ("a.py", 'link_store = 1\nshutil.copy(login, "out")', "is taken"),
             ("a.js", 'fs.copyFile(login, "out/a", () => {});', "its arguments"),
             ("a.js", 'fs.writeFileSync("out/a", fs.readFileSync(login) + "\\n");', "other than the whole"),
