@@ -5,6 +5,8 @@
 
 #include "scanner/base/buf.h"
 
+enum { SHORT_TEXT = 256 };
+
 bool str_eq_nocase(Str a, Str b)
 {
     if (a.len != b.len)
@@ -61,7 +63,16 @@ size_t str_find(Str s, Str needle)
 {
     if (needle.len == 0)
         return 0;
-    const char *found = s.len ? memmem(s.ptr, s.len, needle.ptr, needle.len) : NULL;
+    /* memmem() fills a table first, which takes longer than searching a short text. */
+    for (size_t at = 0; s.len <= SHORT_TEXT; at++) {
+        size_t first = str_find_byte(str_skip(s, at), needle.ptr[0]);
+        if (first == NOT_FOUND)
+            return NOT_FOUND;
+        at += first;
+        if (str_starts(str_skip(s, at), needle))
+            return at;
+    }
+    const char *found = memmem(s.ptr, s.len, needle.ptr, needle.len);
     return found ? (size_t)(found - s.ptr) : NOT_FOUND;
 }
 

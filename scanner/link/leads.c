@@ -126,14 +126,23 @@ static bool is_beside(const Reader *reader, const Offer *offer)
     return str_eq(path_dir(reader->path), path_dir(offer->file));
 }
 
-static bool can_see(const Reader *reader, const Offer *offer)
+/* A spec.go, or a folder spec/, may as well hold a specification. */
+bool leads_stay_among_tests(Str path)
 {
-    bool is_test = file_is_test(offer->file);
-    if (reader->leads->family == LANGUAGE_GO &&
-        (!is_upper(str_at(offer->lead.name, 0)) || str_ends(offer->file, S("_test.go"))) &&
-        !is_beside(reader, offer))
-        return false;
-    return !is_test || reader->leads->family == LANGUAGE_SHELL || file_is_test(reader->path);
+    return file_is_test(path) &&
+           (name_has_word(path, S("test")) || name_has_word(path, S("tests")) ||
+            str_contains(path, S(".spec.")) || str_ends(path, S("_spec.rb")));
+}
+
+static bool can_see(Reader *reader, const Offer *offer)
+{
+    Language family = reader->leads->family;
+    if (family == LANGUAGE_GO && str_ends(offer->file, S("_test.go")))
+        return is_beside(reader, offer) && str_ends(reader->path, S("_test.go"));
+    if (family == LANGUAGE_GO)
+        return is_upper(str_at(offer->lead.name, 0)) || is_beside(reader, offer);
+    return family == LANGUAGE_SHELL || !leads_stay_among_tests(offer->file) ||
+           file_is_test(reader->path) || imports_word(reader, module_word(family, offer->file));
 }
 
 static bool may_mean_name(Reader *reader, const Offer *offer, Str word)

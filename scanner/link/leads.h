@@ -37,6 +37,9 @@ void leads_end_search(Leads *leads);
 
 bool leads_are_used(const Leads *leads, Arena *scratch, Str path, Str text);
 
+/* Whether a file is a test that other code does not use, unless it plainly imports it. */
+bool leads_stay_among_tests(Str path);
+
 /* The files that offer a method of this name, unless it is a plain word that most of its
  * definitions use for something else. */
 StrList leads_implementers(const Leads *leads, Str name);

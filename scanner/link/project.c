@@ -6,6 +6,9 @@
  *     round 2   store.py   def live_file(): return paths.AUTH              offers live_file
  *     round 3   seed.py    shutil.copy(live_file(), out)                   a finding
  *
+ * Little but tests uses what tests offer. So they wait until the other files have nothing new, and
+ * most of them are read just once.
+ *
  * The known leads only change between rounds, so no result depends on the order of threads. A tree
  * that offers no lead ends after one round, and is never even listed. */
 #include "scanner/link/project.h"
@@ -43,12 +46,14 @@ typedef struct {
     unsigned round;
     StrList paths;
     bool seeks_stores[LANGUAGE_COUNT];
+    bool tests_wait;
     atomic_size_t next;
 
     pthread_mutex_t lock; /* on all below */
     Arena arena;
     Map files;    /* path -> FileRecord */
     StrList read; /* in this round */
+    Map waiting;  /* the set of tests that are due to be read */
 } Project;
 
 /* ---- One file */
@@ -80,6 +85,15 @@ static bool script_is_a_lead(const Project *project, Arena *scratch, Str path, S
     return false;
 }
 
+static void offer_script(Project *project, Str path)
+{
+    pthread_mutex_lock(&project->lock);
+    FileRecord *file = map_get(&project->files, path);
+    VEC_PUSH(&project->arena, &file->offers, (Lead){LEAD_NAME, .name = path_base(path)});
+    VEC_PUSH(&project->arena, &project->read, path);
+    pthread_mutex_unlock(&project->lock);
+}
+
 static void analyse(Project *project, Arena *scratch, Str path, Str text)
 {
     const Catalog *catalog = project->plan->catalog;
@@ -97,9 +111,9 @@ static void analyse(Project *project, Arena *scratch, Str path, Str text)
                              .is_last_round = project->round == LIMIT_LINK_ROUNDS};
     results =
         evaluation_read_file(evaluation, connection_open(&connection, path, str_skip(text, 0)));
-    if (language_is_shell(source->language) && script_is_a_lead(project, scratch, path, text))
-        VEC_PUSH(scratch, &connection.offers, (Lead){LEAD_NAME, .name = path_base(path)});
     keep(project, path, family, &results, &connection);
+    if (language_is_shell(source->language) && script_is_a_lead(project, scratch, path, text))
+        offer_script(project, path);
     connection_close(&connection, connection.offers.len || project->round > 1);
 }
 
@@ -124,34 +138,63 @@ static bool is_wanted(Project *project, Arena *scratch, Str path, Str text)
         (!plan->names || mention_may_be_store(scratch, plan->catalog, plan->names, language, text)))
         return true;
     /* A script reads what it sources whether or not that is a lead, so once is enough. */
-    if (earlier && family == LANGUAGE_SHELL &&
-        (earlier->offers.len || !script_is_a_lead(project, scratch, path, text)))
+    if (earlier && family == LANGUAGE_SHELL) {
+        if (language_is_shell(language) && !earlier->offers.len &&
+            script_is_a_lead(project, scratch, path, text))
+            offer_script(project, path);
         return false;
+    }
     return leads_are_used(&project->leads[family], scratch, path, text);
 }
 
 /* ---- Rounds */
 
+static bool must_wait(const Project *project, Str path)
+{
+    return project->tests_wait && dialect_of(language_of_name(path)) &&
+           leads_stay_among_tests(path);
+}
+
+static bool is_waiting(Project *project, Str path)
+{
+    pthread_mutex_lock(&project->lock);
+    bool found = map_get(&project->waiting, path);
+    pthread_mutex_unlock(&project->lock);
+    return found;
+}
+
+static void visit(Project *project, Arena *scratch, Str path)
+{
+    Snapshot *snapshot = project->plan->snapshot;
+    bool has_waited = is_waiting(project, path);
+    if (has_waited && project->tests_wait)
+        return;
+    Str text;
+    Error error;
+    if (!snapshot->read(snapshot, scratch, path, &text, &error)) {
+        Results failed = {0};
+        results_add_notice(scratch, &failed, NOTICE_ERROR, path, str_from(error.text));
+        if (map_get(&project->selected, path))
+            keep(project, path, LANGUAGE_NONE, &failed, NULL);
+    } else if (!has_waited && !is_wanted(project, scratch, path, text)) {
+        return;
+    } else if (must_wait(project, path)) {
+        pthread_mutex_lock(&project->lock);
+        map_add(&project->arena, &project->waiting, path);
+        pthread_mutex_unlock(&project->lock);
+    } else {
+        analyse(project, scratch, path, text);
+    }
+}
+
 static void work(void *context, size_t worker)
 {
     (void)worker;
     Project *project = context;
-    Snapshot *snapshot = project->plan->snapshot;
     Arena scratch = {0};
     for (size_t i; (i = atomic_fetch_add(&project->next, 1)) < project->paths.len;
-         arena_reset(&scratch)) {
-        Str path = project->paths.items[i];
-        Str text;
-        Error error;
-        if (snapshot->read(snapshot, &scratch, path, &text, &error)) {
-            if (is_wanted(project, &scratch, path, text))
-                analyse(project, &scratch, path, text);
-        } else if (map_get(&project->selected, path)) {
-            Results failed = {0};
-            results_add_notice(&scratch, &failed, NOTICE_ERROR, path, str_from(error.text));
-            keep(project, path, LANGUAGE_NONE, &failed, NULL);
-        }
-    }
+         arena_reset(&scratch))
+        visit(project, &scratch, project->paths.items[i]);
     arena_release(&scratch);
 }
 
@@ -218,6 +261,32 @@ static void plan_round(Project *project)
         if (project->leads[family].filter || family == LANGUAGE_SHELL)
             add_paths(project, index_family(project->index, family), true);
     add_paths(project, project->related, false);
+}
+
+static void run_rounds(Project *project)
+{
+    for (project->round = 1; project->paths.len && project->round <= LIMIT_LINK_ROUNDS;
+         project->round++) {
+        run_round(project);
+        if (!project->tests_wait)
+            project->waiting = (Map){0};
+        plan_round(project);
+    }
+}
+
+static void read_all(Project *project)
+{
+    project->tests_wait = true;
+    for (size_t i = 0; i < project->related.len; i++)
+        VEC_PUSH(&project->arena, &project->paths, project->related.items[i]);
+    run_rounds(project);
+
+    project->tests_wait = false;
+    project->paths.len = 0;
+    for (size_t i = 0; i < project->waiting.entries.len; i++)
+        VEC_PUSH(&project->arena, &project->paths, project->waiting.entries.items[i].key);
+    str_list_sort(&project->paths);
+    run_rounds(project);
 }
 
 static void add_related(Project *project, Map *seen, StrList paths)
@@ -301,14 +370,7 @@ void project_analyse(Arena *arena, const ProjectPlan *plan, Results *results)
     add_related(&project, &related, plan->paths);
     if (plan->extent != EXTENT_WHOLE)
         add_imports(&project, &related);
-
-    for (size_t i = 0; i < project.related.len; i++)
-        VEC_PUSH(&project.arena, &project.paths, project.related.items[i]);
-    for (project.round = 1; project.paths.len && project.round <= LIMIT_LINK_ROUNDS;
-         project.round++) {
-        run_round(&project);
-        plan_round(&project);
-    }
+    read_all(&project);
     report(&project, arena, results);
     pthread_mutex_destroy(&project.lock);
     shelf_free(project.shelf);

@@ -21,6 +21,8 @@ typedef struct {
     Place best;
     size_t best_words, best_cost;
     size_t origins_left;
+    Place searched[MOST_ORIGINS]; /* a loop or a helper puts one place in a trace many times */
+    size_t searched_count;
 } Search;
 
 static void split_words(Search *search, Str text)
@@ -99,11 +101,20 @@ static void search_within(Search *search, Place within)
         try_start(search, within, at, expected);
 }
 
+static bool is_new_place(Search *search, Place place)
+{
+    for (size_t i = 0; i < search->searched_count; i++)
+        if (search->searched[i].start == place.start && search->searched[i].source == place.source)
+            return false;
+    search->searched[search->searched_count++] = place;
+    return true;
+}
+
 static void search_origins(Search *search, const Step *step)
 {
     for (; step && search->origins_left; step = step->earlier) {
         search->origins_left--;
-        if (step->place.source)
+        if (step->place.source && is_new_place(search, step->place))
             search_within(search, step->place);
         search_origins(search, step->also);
     }
