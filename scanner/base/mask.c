@@ -3,6 +3,7 @@
  *     API_KEY=x   --token x   "password": "x"   Authorization: Bearer x      by its name
  *     https://user:x@host   curl -u user:x   mysql -px   a PEM key's body    by its place
  *     echo x | sudo -S   openssl -passin pass:x                              by its place
+ *     htpasswd -b file user x   IDENTIFIED BY 'x'                            by its place
  *     ghp_x   sk-x   Zx81Qp0aaBBccDD22eeFF33gg                               by its look
  *
  * A judge and a person read what is left, so nothing that acts is ever hidden: no variable,
@@ -53,8 +54,34 @@ static const PasswordOptions password_options[] = {
     {"ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami", "-w", VALUE_EITHER},
     {"ldappasswd", "-w -a -s", VALUE_EITHER},
     {"redis-cli valkey-cli", "-a --pass", VALUE_EITHER},
+    {"redis-server valkey-server", "--requirepass --masterauth", VALUE_NEXT},
+    {"nmcli", "password psk", VALUE_NEXT},
     {"curl", "-u --user -U --proxy-user", VALUE_AFTER_USER},
     {"smbclient rpcclient", "-U --user", VALUE_AFTER_USER},
+};
+
+/* A program whose last operand is a password. */
+typedef struct {
+    const char *programs;
+    const char *after; /* if set, one of these subcommands, or this short option, must come first */
+    size_t kept;       /* so many operands after that are no password */
+    bool takes_two;    /* the old password may come before the new */
+} PasswordOperands;
+
+static const PasswordOperands password_operands[] = {
+    {"htpasswd mosquitto_passwd", "-b", .kept = 1},
+    {"mkpasswd", NULL, .kept = 0},
+    {"wpa_passphrase", NULL, .kept = 1},
+    {"openssl", "passwd", .kept = 0},
+    {"mysqladmin mariadb-admin", "password", .kept = 0},
+    {"rabbitmqctl", "add_user change_password authenticate_user", .kept = 1},
+    {"redis-cli valkey-cli", "AUTH auth requirepass masterauth", .kept = 0},
+    {"neo4j-admin grafana-cli grafana", "set-initial-password reset-admin-password", .kept = 0},
+    {"dscl", "-passwd passwd -authonly", .kept = 1, .takes_two = true},
+    {"networksetup", "-setairportnetwork", .kept = 2},
+    {"samba-tool", "create add", .kept = 1},
+    {"rclone", "obscure", .kept = 0},
+    {"ngrok", "authtoken add-authtoken add-api-key", .kept = 0},
 };
 
 typedef struct {
@@ -62,6 +89,8 @@ typedef struct {
     Buf out;
     size_t done;    /* the text before this is in `out` */
     size_t weighed; /* no value starts before this, which keeps a=a=a=... linear */
+
+    size_t passwords[2]; /* where operands ahead start that are passwords; 0 for none */
 
     /* Of the current command: */
     size_t command_start;
@@ -358,15 +387,6 @@ static void mask_key_block(Masker *m, size_t header_end)
     hide(m, start, end);
 }
 
-static void note_program(Masker *m, Str word)
-{
-    for (size_t i = 0; i < COUNT_OF(password_options); i++)
-        if (str_in(word, password_options[i].programs)) {
-            m->program = &password_options[i];
-            m->options_met = 0;
-        }
-}
-
 static void mask_option_value(Masker *m, size_t at)
 {
     if (m->program->form != VALUE_JOINED)
@@ -487,6 +507,74 @@ static void mask_here_text(Masker *m, size_t at)
         mask_password(m, line);
 }
 
+/* The end of the argument at `at`; or `at` itself where the command's arguments end, as they do at
+ * a redirection, a comment, or the quote that closes a command within another. */
+static size_t argument_end(Str text, size_t at)
+{
+    if (str_at(text, at) == '#' || is_one_of(str_at(text, at + is_digit(str_at(text, at))), "<>"))
+        return at;
+    while (at < text.len && !is_one_of(text.ptr[at], " \t\r\n;|&<>()`")) {
+        size_t len = text.ptr[at] == '\\';
+        if (is_quote(text.ptr[at]))
+            len = str_find_byte(str_skip(text, at + 1), text.ptr[at]);
+        if (len == NOT_FOUND)
+            break;
+        at += len + 1 + is_quote(text.ptr[at]);
+    }
+    return at;
+}
+
+static bool opens_operands(const char *after, Str word)
+{
+    bool is_cluster = str_at(word, 0) == '-' && str_at(word, 1) != '-';
+    return str_in(word, after) || (after[0] == '-' && strlen(after) == 2 && is_cluster &&
+                                   str_contains(word, str_from(after + 1)));
+}
+
+/* Looks a bounded way ahead of a program's name, which ends at `at`. */
+static void find_password_operands(Masker *m, const PasswordOperands *program, size_t at)
+{
+    Str text = str_slice(m->text, 0, at + LONGEST_QUOTED);
+    bool is_open = !program->after, follows_option = false;
+    size_t count = 0, last = 0, before_last = 0;
+    for (size_t end; at = skip(text, at, is_blank), (end = argument_end(text, at)) > at; at = end) {
+        Str word = str_slice(text, at, end);
+        if (!is_open) {
+            is_open = opens_operands(program->after, word);
+        } else if (!str_starts(word, S("-")) && !follows_option && !str_is(word, "\\\n")) {
+            before_last = last;
+            last = at;
+            count++;
+        }
+        follows_option = str_in(word, "-C -m -S -R -salt -in");
+    }
+    if (count > program->kept)
+        m->passwords[0] = last;
+    if (count > program->kept + 1 && program->takes_two)
+        m->passwords[1] = before_last;
+}
+
+static void note_program(Masker *m, Str word, size_t end)
+{
+    for (size_t i = 0; i < COUNT_OF(password_options); i++)
+        if (str_in(word, password_options[i].programs)) {
+            m->program = &password_options[i];
+            m->options_met = 0;
+        }
+    for (size_t i = 0; i < COUNT_OF(password_operands); i++)
+        if (str_in(word, password_operands[i].programs))
+            find_password_operands(m, &password_operands[i], end);
+}
+
+/* Whether the word that ends at `end` brings in a password in SQL. */
+static bool is_sql_clause(Str text, size_t end)
+{
+    Str before = str_slice(text, 0, end);
+    return str_starts(str_skip(text, end), S(" '")) &&
+           (str_ends(before, S(" PASSWORD")) || str_ends(before, S("with password")) ||
+            str_ends(before, S("IDENTIFIED BY")) || str_ends(before, S("identified by")));
+}
+
 static void mask_word(Masker *m, size_t start, size_t end)
 {
     Str word = str_slice(m->text, start, end);
@@ -501,12 +589,14 @@ static void mask_word(Masker *m, size_t start, size_t end)
         mask_value(m, start, NAME_MAYBE_SECRET, false);
     else if (str_is(word, "pass") && is_password_source(m->text, start, end))
         hide(m, end + 1, password_end(m->text, end + 1, m->text.ptr[start - 1]));
+    else if (is_sql_clause(m->text, end))
+        mask_value(m, end + 1, NAME_SECRET, false);
     else if (str_in(word, "echo printf yes"))
         mask_printed(m, end);
     else if (!mask_password_option(m, word, start))
         mask_named(m, word, end);
     if (is_blank(str_at(m->text, end)) && is_alnum(word.ptr[0]))
-        note_program(m, word);
+        note_program(m, word, end);
 }
 
 /* Reads the punctuation at `at`, and returns its end. */
@@ -527,6 +617,8 @@ Str mask_secrets(Arena *arena, Str text)
 {
     Masker m = {.text = text, .out = {.arena = arena}};
     for (size_t at = 0; at < text.len;) {
+        if (at && (at == m.passwords[0] || at == m.passwords[1]))
+            mask_password(&m, at);
         size_t end = skip(text, at, in_name);
         if (end > at)
             mask_word(&m, at, end);

@@ -64,6 +64,20 @@ static void hides_secret_values(void **state)
         {"echo dev:hunter | chpasswd", "echo [masked] | chpasswd"},
         {"sudo -S ls <<< hunter; ls", "sudo -S ls <<< [masked]; ls"},
         {"sudo -S ls <<EOF\nhunter\nEOF", "sudo -S ls <<EOF\n[masked]\nEOF"},
+        {"htpasswd -b .htpasswd dev hunter; ls", "htpasswd -b .htpasswd dev [masked]; ls"},
+        {"htpasswd -nbBC 10 dev 'a b' 2>/dev/null", "htpasswd -nbBC 10 dev '[masked]' 2>/dev/null"},
+        {"H=$(htpasswd -n -b dev hunter) up", "H=$(htpasswd -n -b dev [masked]) up"},
+        {"sh -c 'htpasswd -bc \\\n f dev hunter' && ls",
+         "sh -c 'htpasswd -bc \\\n f dev [masked]' && ls"},
+        {"openssl passwd -6 -salt x hunter >out", "openssl passwd -6 -salt x [masked] >out"},
+        {"mkpasswd -m sha-512 hunter # new", "mkpasswd -m sha-512 [masked] # new"},
+        {"mysqladmin -pold password new", "mysqladmin -p[masked] password [masked]"},
+        {"rabbitmqctl add_user dev hunter", "rabbitmqctl add_user dev [masked]"},
+        {"dscl . -passwd /Users/dev old new", "dscl . -passwd /Users/dev [masked] [masked]"},
+        {"nmcli d wifi connect a password b", "nmcli d wifi connect a password [masked]"},
+        {"psql -c \"ALTER USER dev PASSWORD 'a'\"",
+         "psql -c \"ALTER USER dev PASSWORD '[masked]'\""},
+        {"CREATE USER dev IDENTIFIED BY 'a';", "CREATE USER dev IDENTIFIED BY '[masked]';"},
         {"echo ghp_0123456789abcdefgh | x", "echo [masked] | x"},
         {"deploy Zx81Qp0aaBBccDD22eeFF33gg", "deploy [masked]"},
         {"-----BEGIN EC PRIVATE KEY-----\naaaaaaaaaaaaaaaaaaaaaaaaaaaa\nbb==\n-----END",
@@ -95,6 +109,9 @@ static void keeps_what_a_text_does(void **state)
         "gh auth status --show-token && tool --no-password login",
         "docker login --password-stdin host; mkdir -p out",
         "mysql -p app",
+        "htpasswd -c .htpasswd dev; mkpasswd -m sha-512; dscl . -passwd /Users/dev",
+        "htpasswd -b f dev \"$(gh auth token)\"; htpasswd -nb dev $PASSWORD",
+        "openssl passwd -in list; echo 'mkpasswd ';reboot;echo 'x'",
         "echo 'security import -P ';reboot;echo 'x'",
         "security find-identity -v -p codesigning; openssl req -keyout a -passin env:NAME",
         "echo \"$PASSWORD\" | sudo -S ls; echo $(gh auth token) | x --password-stdin",
@@ -116,8 +133,9 @@ static void keeps_what_a_text_does(void **state)
 static void is_linear_on_repeated_openings(void **state)
 {
     (void)state;
-    static const char *const pieces[] = {
-        "key=", "token=./", "token='.", "a://", "a:", "curl -u", "echo '", "kinit <<", " pass:$"};
+    static const char *const pieces[] = {"key=",    "token=./",  "token='.",  "a://",
+                                         "a:",      "curl -u",   "echo '",    "kinit <<",
+                                         " pass:$", "mkpasswd ", "mkpasswd '"};
     for (size_t i = 0; i < COUNT_OF(pieces); i++) {
         Arena arena = {0};
         Buf text = {.arena = &arena};
