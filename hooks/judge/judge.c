@@ -176,9 +176,13 @@ bool judge_ask(Arena *arena, const JudgeConfig *judge, const Question *question,
                Answer *answer, Error *error)
 {
     Attempt attempt = new_attempt(arena, judge, question, system);
-    bool answered = can_ask(&attempt, error) && consult(&attempt, error);
+    if (!can_ask(&attempt, error))
+        return false;
+    if (!consult(&attempt, error))
+        return fail(error, "%s did not answer: %s", judge_name(arena, judge).ptr,
+                    attempt.error.text);
     *answer = attempt.answer;
-    return answered;
+    return true;
 }
 
 /* A consultation that needs the judge. It has its own arena, as it may run on its own thread. */

@@ -330,12 +330,30 @@ class Programs(KeychainJourney):
         self.env |= {"ANTHROPIC_API_KEY": "a", "ANTHROPIC_AUTH_TOKEN": "b", "ANTHROPIC_BASE_URL": self.judge.base}
         self.assertEqual([name for name in self.assert_judges()["env"] if "ANTHROPIC" in name], [])
 
+    def test_claude_is_kept_from_a_key_in_its_own_settings(self):
+        self.use("claude", 'print(json.dumps({"structured_output": verdict}))', kind="claude")
+        self.assertNotIn("--settings", self.assert_judges()["args"])
+        for settings in ({"apiKeyHelper": "get-key"}, {"env": {"ANTHROPIC_AUTH_TOKEN": "a"}}):
+            self.write({".claude/settings.json": json.dumps(settings)}, self.home)
+            self.assert_passed(self.ask(f"ls {len(str(settings))}"))
+            args = json.loads((self.home / "seen.json").read_text())["args"]
+            overrides = {"apiKeyHelper": "", "env": {"ANTHROPIC_API_KEY": "", "ANTHROPIC_AUTH_TOKEN": ""}}
+            self.assertEqual(json.loads(args[args.index("--settings") + 1]), overrides)
+
+    def test_claude_gets_a_key_that_is_its_only_sign_in(self):
+        script = """if "ANTHROPIC_API_KEY" not in os.environ:
+    print(json.dumps({"is_error": True, "result": "Not logged in"})); exit(1)
+print(json.dumps({"structured_output": verdict}))"""
+        self.use("claude", script, kind="claude")
+        self.env["ANTHROPIC_API_KEY"] = "a"
+        self.assertNotIn("--settings", self.assert_judges()["args"])
+
     def test_claude_signed_out(self):
         self.use("claude", 'print(json.dumps({"is_error": True, "result": "Not logged in"})); exit(1)', kind="claude")
         self.assert_unavailable(self.ask(), "Not logged in")
 
     def test_codex(self):
-        self.use("codex", CODEX, kind="codex")
+        self.use("codex", 'assert "AGENTS.md" in open("prompt.md").read()\n' + CODEX, kind="codex")
         self.write({".codex/config.toml": 'cli_auth_credentials_store = "keyring"', ".codex/AGENTS.md": ""}, self.home)
         self.env["CODEX_API_KEY"] = "key"
         seen = self.assert_judges()
