@@ -59,13 +59,9 @@ static void check_external_gate(Checkup *c, JudgeReadiness judge)
     else
         report(c, PROBLEM, GATE_EXTERNAL, "%s; run `tama hooks declare " GATE_EXTERNAL "`",
                error.text);
-    if (ownership_check(c->arena) == ACCOUNT_KNOWN)
-        return;
-    if (judge.asks_all)
+    if (ownership_check(c->arena) != ACCOUNT_KNOWN && judge.asks_all)
         report(c, PROBLEM, "account",
                "until one is known, every checkout with a remote is refused");
-    else
-        report(c, NOTE, "account", "until one is known, other people's checkouts are not guarded");
 }
 
 /* A model that answers keeps this gate alive; how well it answers is for its score to say. */

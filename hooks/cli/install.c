@@ -10,6 +10,7 @@
 #include "hooks/ownership/setup.h"
 #include "hooks/setup/declare.h"
 #include "hooks/setup/install.h"
+#include "hooks/setup/installed.h"
 #include "hooks/setup/projects.h"
 #include "scanner/base/file.h"
 
@@ -91,10 +92,13 @@ static void declare_judged_gates(Job *job, const JudgeChoice *judge, const Owner
     bool has_judge = ready.answers || !ready.asks_all;
     if (has_judge && (account == ACCOUNT_KNOWN || !ready.asks_all))
         declare(job, GATE_EXTERNAL);
+    else
+        declare_postpone(job->arena, GATE_EXTERNAL);
     if (has_judge)
         declare(job, GATE_KEYCHAIN);
-    if (((judge->judge || judge->model) && !ready.answers) ||
-        ((owner->account || owner->trust.len) && account == ACCOUNT_ERROR))
+    else
+        declare_postpone(job->arena, GATE_KEYCHAIN);
+    if (((judge->judge || judge->model) && !ready.answers) || account == ACCOUNT_ERROR)
         job->status = STATUS_ERROR;
 }
 
@@ -180,7 +184,7 @@ int command_install(Arena *arena, char **args)
     /* tama itself advises `tama install --judge NAME` and its like, so those must not add a hook
      * that the user has left out. */
     bool keeps_hooks =
-        has_settings && !job.targets.named && is_for_user(&job) && install_is_done(arena);
+        has_settings && !job.targets.named && is_for_user(&job) && installed_anywhere(arena);
     if (!keeps_hooks)
         install(&job, &judge, &owner);
     else if (sets_gates_up)

@@ -7,10 +7,13 @@
 #include "hooks/config/lock.h"
 #include "hooks/gates/declaration.h"
 #include "hooks/gates/refusal_log.h"
+#include "hooks/setup/installed.h"
 #include "scanner/base/buf.h"
 #include "scanner/base/mask.h"
 #include "scanner/base/places.h"
 #include "scanner/base/sha256.h"
+
+enum { ONE_CALL_SECONDS = 30 }; /* the longest that a harness waits for a hook */
 
 /* Arguments in which a model explains itself, and which differ when it tries again. */
 #define REMARKS "description instruction explanation justification intent i"
@@ -98,19 +101,40 @@ static void ledger_drop(const Ledger *ledger, Str id)
     }
 }
 
-/* A harness may show one tool call to several hooks, the user's and the project's. So an allowance
- * for once remembers which call used it, and still covers that one. */
+/* One tool call may reach several hooks, the user's and the project's. So an allowance for once
+ * remembers the call that used it, and still covers that one. Where the harness gives calls no ID,
+ * it lets each installed hook pass the call once, within a short time. */
+static void note_use(Arena *arena, Json *entry, const Call *call)
+{
+    json_set_string(arena, entry, "used_by", call->id);
+    if (call->id.len)
+        return;
+    size_t there = installed_count(arena, call->harness, call->host.cwd);
+    size_t here = installed_count(arena, call->harness, S("."));
+    json_set_number(arena, entry, "hooks_left", (double)(there > here ? there : here) - 1);
+    json_set_number(arena, entry, "until", (double)(time(NULL) + ONE_CALL_SECONDS));
+}
+
 static bool covers(Arena *arena, const Call *call, Str id, bool spend)
 {
     Ledger ledger = {0};
     Error ignored;
     Json *entry = ledger_open(arena, &ledger, &ignored) ? ledger_find(&ledger, id) : NULL;
-    const Json *used_by = json_get(entry, "used_by");
-    if (used_by)
-        return call->id.len && str_eq(json_string(used_by), call->id);
-    if (!spend || !json_is_true(json_get(entry, "once")))
+    if (!json_is_true(json_get(entry, "once")))
         return entry;
-    json_set_string(arena, entry, "used_by", call->id);
+    const Json *used_by = json_get(entry, "used_by");
+    if (used_by && call->id.len)
+        return str_eq(json_string(used_by), call->id);
+    double hooks_left = json_number(json_get(entry, "hooks_left"), 0);
+    if (used_by &&
+        (hooks_left < 1 || (double)time(NULL) > json_number(json_get(entry, "until"), 0)))
+        return false;
+    if (!spend)
+        return true;
+    if (used_by)
+        json_set_number(arena, entry, "hooks_left", hooks_left - 1);
+    else
+        note_use(arena, entry, call);
     return ledger_save(&ledger, &ignored);
 }
 

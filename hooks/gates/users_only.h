@@ -1,4 +1,4 @@
-/* `tama trust`, `tama allow` and `tama install --trust` are the user's way past a refusal, so an
+/* `tama trust`, `tama allow` and `tama install --trust` lift refusals, which is for the user, so an
  * agent may not run them. This holds whichever gates are declared. */
 #ifndef TAMA_HOOKS_GATES_USERS_ONLY_H
 #define TAMA_HOOKS_GATES_USERS_ONLY_H

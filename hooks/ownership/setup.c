@@ -39,8 +39,8 @@ static bool describe_account(Arena *arena, const Config *config, const GitHub *g
     }
     terminal_say(arena, "account: %.*s, from %s. Checkouts of its repositories count as yours.",
                  STR_ARG(github->account), github->account_source.ptr);
-    terminal_say(arena,
-                 "  Other owners' do not, nor do your forks. To add an employer: tama trust ORG");
+    terminal_say(arena, "  Other owners' do not%s. To add an employer: tama trust ORG",
+                 github->token.len && !github->trouble.len ? ", nor do your forks" : "");
     if (github->token.len == 0)
         terminal_say(arena,
                      "  With no token in GH_TOKEN, GitHub is not asked, and forks go unseen.");

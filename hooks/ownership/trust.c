@@ -19,10 +19,13 @@ typedef struct {
     bool is_dependency;
 } Folder;
 
-/* A bare word is an owner, unless a checkout of that name is right here. */
+/* A bare word is an owner, unless a checkout of that name is right here. A shell completes the name
+ * of any other folder with a slash. */
 static bool names_folder(Arena *arena, Str subject)
 {
-    return subject.len == 0 || strchr("./~", subject.ptr[0]) || checkout_at(arena, subject).len > 0;
+    return subject.len == 0 || strchr("./~", subject.ptr[0]) ||
+           checkout_at(arena, subject).len > 0 ||
+           (str_ends(subject, S("/")) && file_is_folder(str_c(arena, subject)));
 }
 
 static bool open_folder(Arena *arena, Str subject, Folder *f, Error *error)
@@ -148,17 +151,28 @@ static bool is_name(Str name)
     for (size_t i = 0; i < name.len; i++)
         if (!is_word(name.ptr[i]) && !strchr("-./~+", name.ptr[i]))
             return false;
-    return is_word(str_at(name, 0));
+    Str rest = name, first;
+    bool on_github = str_next(&rest, '/', &first) && !str_contains(first, S("."));
+    return is_word(str_at(name, 0)) && !(on_github && str_contains(rest, S("/")));
+}
+
+static bool add_name(Arena *arena, Str subject, bool dry_run, Error *error)
+{
+    Str name = provenance_entry_name(arena, subject);
+    if (!is_name(name))
+        return fail(error, "\"%.*s\" is not a folder, an owner or a repository", STR_ARG(subject));
+    if (!trust_add_entry(arena, name, dry_run, error))
+        return false;
+    if (file_is_folder(str_c(arena, subject)))
+        terminal_say(arena, "If you meant the folder, remove that entry and name it as ./%.*s",
+                     STR_ARG(subject));
+    return true;
 }
 
 bool trust_add(Arena *arena, Str subject, bool dry_run, Error *error)
 {
-    if (!names_folder(arena, subject)) {
-        Str name = provenance_entry_name(arena, subject);
-        return is_name(name) ? trust_add_entry(arena, name, dry_run, error)
-                             : fail(error, "\"%.*s\" is not a folder, an owner or a repository",
-                                    STR_ARG(subject));
-    }
+    if (!names_folder(arena, subject))
+        return add_name(arena, subject, dry_run, error);
     Folder f = {0};
     if (!open_folder(arena, subject, &f, error))
         return false;

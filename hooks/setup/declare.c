@@ -37,7 +37,16 @@ bool declare_gate(Arena *arena, const char *gate, bool dry_run, Error *error)
     return ok;
 }
 
-/* That version's install wrote a model's "kind", and never "ask". */
+void declare_postpone(Arena *arena, const char *gate)
+{
+    Registry registry;
+    Error ignored;
+    if (registry_load(arena, &registry, &ignored) && !registry_find(&registry, str_from(gate)) &&
+        !str_list_has(registry.removed, str_from(gate)))
+        printf("%s: not declared; fix the above, and run `tama install` again\n", gate);
+}
+
+/* Version 0.1 wrote a model's "kind", and never "ask". */
 static bool has_old_judge(Arena *arena, Config *config)
 {
     Error ignored;

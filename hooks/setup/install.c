@@ -99,23 +99,6 @@ bool install_hook(Arena *arena, const Site *site, bool dry_run, Error *error)
     return true;
 }
 
-bool install_is_done(Arena *arena)
-{
-    for (Harness harness = 0; harness < HARNESS_COUNT; harness++) {
-        SiteList sites = sites_of_user(arena, harness);
-        VEC_PUSH(arena, &sites, site_of_project(arena, harness, file_real_path(arena, "."), false));
-        VEC_PUSH(arena, &sites, site_of_project(arena, harness, file_real_path(arena, "."), true));
-        for (size_t i = 0; i < sites.len; i++) {
-            Str text;
-            Entry entry;
-            Error ignored;
-            if (entry_load(arena, &sites.items[i], &text, &entry, &ignored) && entry.program.len)
-                return true;
-        }
-    }
-    return false;
-}
-
 /* A link is the user's own doing, so the file behind it is emptied instead. */
 static bool remove_file(Arena *arena, const Site *site, Error *error)
 {

@@ -8,9 +8,6 @@
 
 bool install_hook(Arena *arena, const Site *site, bool dry_run, Error *error);
 
-/* Whether any harness has the hook, for this user or in this project. */
-bool install_is_done(Arena *arena);
-
 /* Says nothing if the hook is not there; otherwise sets *found. */
 bool uninstall_hook(Arena *arena, const Site *site, bool dry_run, bool *found, Error *error);
 

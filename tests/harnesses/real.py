@@ -36,13 +36,16 @@ class Guarded:
         done = self.run_program(program, "install", self.harness, *args)
         self.assertEqual(done.returncode, 0, done.stderr)
 
-    def drive(self, script, *options):
-        """What the model is told of each call."""
-        done = self.run_program(
+    def start(self, script, *options):
+        return self.run_program(
             sys.executable, ROOT / "tests/tools/drive-harness", self.harness, "--prefix", prefix_with(self.harness),
             "--home", self.home, "--cwd", self.project, "--calls", json.dumps(script), *self.options, *options,
             env={"HOME": "/nonexistent", "PATH": os.environ["PATH"]},
         )
+
+    def drive(self, script, *options):
+        """What the model is told of each call."""
+        done = self.start(script, *options)
         self.assertEqual(done.returncode, 0, done.stderr + done.stdout)
         return [step["result"] for step in json.loads(done.stdout)["steps"]]
 
@@ -106,6 +109,15 @@ class Guarded:
         self.drive([self.shell(SHELL_COPY)], "--env", f"PATH={os.defpath}")
         self.assertTrue((self.project / "out").exists())
 
+    def test_a_call_that_is_allowed_once_passes_both_the_users_hook_and_the_projects(self):
+        self.trust_project()
+        self.install()
+        self.install("--project")
+        self.assertIn(BLOCKED, self.drive([self.shell(SHELL_COPY)])[0])
+        self.assertEqual(self.tama("allow", "--once").returncode, 0)
+        self.drive([self.shell(SHELL_COPY)])
+        self.assertTrue((self.project / "out").exists())
+
     def test_blocks_when_the_program_is_gone(self):
         program = self.home / "a bin/tama"
         program.parent.mkdir()
@@ -163,6 +175,19 @@ class Claude(Guarded, Journey):
 
     def edit(self, path, old, new):
         return call("Edit", file_path=str(path), old_string=old, new_string=new)
+
+    def test_as_a_judge_it_takes_no_key_from_its_settings(self):
+        """A stand-in notes how tama starts Claude Code, and the real one is then started so."""
+        noted, helped = self.home / "arguments", self.home / "helped"
+        settings = {"apiKeyHelper": f"touch {helped}; echo key", "env": {"ANTHROPIC_AUTH_TOKEN": "key"}}
+        self.write({".claude/settings.json": json.dumps(settings)}, self.home)
+        judge = {"kind": "claude", "command": ["sh", "-c", f'printf "%s\\n" "$@" >{noted}', "-"]}
+        self.write({".config/tama/config.json": json.dumps({"judge": judge})}, self.home)
+        self.hook("Bash", {"command": "ls"}, KEYCHAIN)
+        options = ["--arg=--safe-mode", f"--arg=--settings={noted.read_text().splitlines()[-1]}"]
+        self.assertIn("Not logged in", self.start([self.shell("true")], *options).stdout)
+        self.drive([self.shell("true")], *options, "--env", "CLAUDE_CODE_OAUTH_TOKEN=fake")
+        self.assertFalse(helped.exists())
 
 
 class Codex(Guarded, Journey):

@@ -1,4 +1,4 @@
-"""tama trust and tama allow: the user's ways past a refusal, which an agent may not take."""
+"""tama trust and tama allow, with which the user lifts a refusal, and an agent may not."""
 
 import json
 import re
@@ -77,6 +77,12 @@ class Trust(WayPast):
         self.ok("trust", "ACME", "--remove")
         self.assertEqual(self.trusted(), ["gitlab.example/team/x"])
 
+    def test_a_folder_that_could_be_an_owner(self):
+        (self.project / "work").mkdir()
+        self.ok("trust", "work/")
+        self.assertIn("name it as ./work", self.ok("trust", "work"))
+        self.assertEqual(self.trusted(), ["~/project/work", "work"])
+
     def test_install_takes_a_dot_for_this_checkout(self):
         self.checkout("project", origin="git@github.com:acme/app.git")
         self.ok("install", "claude", "--trust", ".", "--trust", f"{self.home}/later")
@@ -87,7 +93,7 @@ class Trust(WayPast):
         for args, cause in [
             ([], "is not in a checkout"), (["./typo"], 'no folder "./typo"'), (["two words"], "is not a folder, an"),
             (["./node_modules/pad"], "dependency cannot be trusted"), (["acme", "--remove"], "no entry names acme"),
-            (["a", "b"], "expected"), ([""], "expected"),
+            (["a/b/c"], "is not a folder, an"), (["a", "b"], "expected"), ([""], "expected"),
         ]:
             self.assert_refused(self.tama("trust", *args), cause)
         self.assertEqual(self.trusted(), [])
@@ -143,6 +149,21 @@ class Allow(WayPast):
         self.ok("allow", "--once")
         with ThreadPoolExecutor(8) as pool:
             self.assertEqual(sorted(pool.map(lambda _: self.copy().returncode, range(8))), [0] + [2] * 7)
+
+    def test_once_reaches_each_installed_hook_where_calls_have_no_id(self):
+        (self.project / "sub").mkdir()
+        for installs, payload, hooks in [
+            (["opencode", "opencode --team"], {"tool": "bash", "args": {"command": SHELL_COPY}}, 2),
+            (["copilot", "claude"], {"toolName": "bash", "toolArgs": {"command": SHELL_COPY}}, 1),
+            (["copilot --project", "claude --team"], {"toolName": "bash", "toolArgs": {"command": SHELL_COPY}}, 3),
+        ]:
+            for words in installs:
+                self.ok("install", *words.split())
+            call = {"stdin": json.dumps(payload), "cwd": self.project / "sub"}
+            self.tama("hook", COPIES, **call)
+            self.ok("allow", "--once")
+            statuses = [self.tama("hook", COPIES, **call).returncode for _ in range(hooks + 1)]
+            self.assertEqual(statuses, [0] * hooks + [2])
 
     def test_an_earlier_write_by_its_id(self):
         self.write({"node_modules/pad/index.js": ""})
