@@ -47,11 +47,18 @@
 #define LIMIT_PATH 4096               /* a longer text is no path */
 #define LIMIT_BUILT_TEXT ((size_t)256 << 10) /* a text grown by joining; the rest is a hole */
 #define LIMIT_FLOOR_PATH 256                 /* of a path that the statement rule pieces together */
-#define LIMIT_LINEAGE_STEPS                                                                        \
-    32 /* calls and fields followed back, to see where an unknown came from */
 #define LIMIT_TRACE_STEPS 16
 #define LIMIT_FIX_STEPS ((size_t)50000000) /* to check what one file does with its copies */
 #define LIMIT_TRACE_VISITS 256 /* steps of a trace that are walked to place and show a finding */
+
+/* Library calls and guesses in source. */
+#define LIMIT_LINEAGE_STEPS 32 /* calls and fields followed back from an unknown */
+#define LIMIT_PLAIN_WORDS 4096 /* of a command; after them, only those about a store */
+#define LIMIT_MERGED_FIELDS 4  /* a larger record is merged only if it holds a store */
+#define LIMIT_SCRIPTS 2        /* alternatives of a text that are run; then only for a new store */
+#define LIMIT_WALK_DEPTH 8     /* of folders; deeper than any store lies below the home */
+#define LIMIT_ANCESTORS 8      /* of a path, likewise */
+#define LIMIT_TOKEN_HINT 24    /* bytes from either end of a token that are no copy of it */
 
 /* Names across files. Past the first two, what leads to a store is reported as lost. */
 #define LIMIT_LINK_ROUNDS 24        /* files that a store's name passes through */

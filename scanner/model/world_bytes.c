@@ -155,9 +155,12 @@ bool world_holds_every_token(Machine *machine, const Value *bytes, Str field)
     Hole hole;
     if (!held || !next_bytes(held->text, 0, &hole))
         return false;
-    /* Two fields are the token and what holds it. More are the entries of several providers. */
-    bool has_one_holder = world_bytes_store(machine, hole)->token_fields.len <= 2;
-    return has_one_holder || name_has_word(field, S("refresh"));
+    /* A store with several holders of a token keeps one for each provider. */
+    StrList fields = world_bytes_store(machine, hole)->token_fields;
+    size_t holders = 0;
+    for (size_t i = 0; i < fields.len; i++)
+        holders += !name_has_word(fields.items[i], S("refresh"));
+    return holders <= 1 || name_has_word(field, S("refresh"));
 }
 
 static Origin origin_of(const Machine *machine, Hole hole)

@@ -13,8 +13,8 @@ bool is_lead(const Interp *in, Str name)
     return in->linker && in->linker->is_lead(in->linker, name);
 }
 
-/* A guess: a field called authPath or codexHome holds the same store in any object, while one
- * called `path` or `auth` does so only in its own class. */
+/* The guess "field-by-name": a field called authPath or codexHome holds the same store in any
+ * object, while one called `path` or `auth` does so only in its own class. */
 static bool is_named_for_a_store(const Catalog *catalog, Str name)
 {
     bool has_word = name_has_any_word(name, catalog->evidence[WORDS_STORE]);

@@ -1,9 +1,8 @@
 /* Commands and scripts that are there to be run, though we cannot see by what. */
 #include "scanner/model/commands.h"
+#include "scanner/base/limits.h"
 #include "scanner/base/path.h"
 #include "scanner/source/guess/guess.h"
-
-enum { MOST_SCRIPTS = 2 };
 
 /* "given-a-command": launch("rsync", [...]) and launch(["rsync", ...]). A test only compares such
  * lists. */
@@ -52,14 +51,17 @@ void run_shell_in_list(Interp *in, ValueList items)
  * input. */
 void run_if_script(Interp *in, const Value *value)
 {
-    int left = MOST_SCRIPTS;
+    size_t count = 0;
+    Map stores = {0};
     VALUE_EACH (text, value->trace && !place_is_test(in->place) ? value : NULL) {
         if (text->kind != VALUE_TEXT || !text->trace)
             continue;
         Str start = str_trim(text->text);
         Language language =
             str_starts(start, S("FROM ")) ? LANGUAGE_DOCKERFILE : language_of_file(S(""), start);
-        if ((language_is_shell(language) || language == LANGUAGE_DOCKERFILE) && left-- > 0)
+        if (!language_is_shell(language) && language != LANGUAGE_DOCKERFILE)
+            continue;
+        if (relevance_adds_store(in->machine, text, &stores) || count++ < LIMIT_SCRIPTS)
             machine_run(
                 in->machine,
                 &(Run){.language = language, .place = in->place, .text = text, .remote = true});

@@ -17,7 +17,8 @@ static const Value *path_argument(Interp *in, const Value *argument)
     return is_path ? path_at(in, argument) : NULL;
 }
 
-/* A folder's copy is given options as rsync spells them, so rsync says what it takes. */
+/* "copy-options": a folder's copy is given options as rsync spells them, so rsync says what it
+ * takes. */
 static bool copies_with_options(Interp *in, const Invocation *call, const Value *folder)
 {
     ValueList options = {0};
@@ -138,6 +139,7 @@ static bool stays_in_memory(Interp *in, const Invocation *call)
 
 static void guess_effects(Interp *in, const Invocation *call)
 {
+    /* "inert-by-name" */
     if (name_begins_with_any(call->name, in->machine->catalog->evidence[WORDS_INERT]))
         return;
     bool is_queued = str_in(call->name, "copy push") && call->arguments.len == 1;

@@ -139,6 +139,7 @@ static const Value *bytes_passed(Interp *in, const Invocation *call)
     return bytes && !is_network_call(in, call) ? bytes : NULL;
 }
 
+/* "digest-by-name": emailOf(bytes), isExpired(bytes) */
 static bool gives_a_digest(Interp *in, Str name)
 {
     return name_says(in, name, WORDS_DIGEST) ||

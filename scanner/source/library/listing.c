@@ -1,9 +1,8 @@
 /* The calls that list folders. */
 #include "scanner/base/glob.h"
+#include "scanner/base/limits.h"
 #include "scanner/base/path.h"
 #include "scanner/source/library/library.h"
-
-enum { DEEPEST_WALK = 6 };
 
 static WorldEntries entries_of(Interp *in, const Value *folder)
 {
@@ -65,7 +64,7 @@ const Value *do_list(Interp *in, const Operands *op)
 /* Every path; or, as os.walk gives them, a (folder, folders, files) for each folder. */
 static void walk(Interp *in, const Value *folder, bool by_level, int depth, ValueList *items)
 {
-    WorldEntries entries = depth < DEEPEST_WALK ? entries_of(in, folder) : (WorldEntries){0};
+    WorldEntries entries = depth < LIMIT_WALK_DEPTH ? entries_of(in, folder) : (WorldEntries){0};
     ValueList files = {0};
     for (size_t i = 0; i < entries.len; i++) {
         const Value *path = entries.items[i].path;

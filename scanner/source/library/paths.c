@@ -1,8 +1,9 @@
 /* The calls that build paths and take them apart. */
+#include "scanner/base/limits.h"
 #include "scanner/base/path.h"
 #include "scanner/source/library/library.h"
 
-enum { MOST_ANCESTORS = 6, STEPS_PER_JOIN = 4 };
+enum { STEPS_PER_JOIN = 4 };
 
 const Value *do_home(Interp *in, const Operands *op)
 {
@@ -140,7 +141,7 @@ const Value *do_relative(Interp *in, const Operands *op)
 const Value *do_ancestors(Interp *in, const Operands *op)
 {
     ValueList ancestors = {0};
-    for (const Value *path = op->from; path && ancestors.len < MOST_ANCESTORS;) {
+    for (const Value *path = op->from; path && ancestors.len < LIMIT_ANCESTORS;) {
         path = value_map(in->arena, as_text(in, path), parent_of);
         VEC_PUSH(in->arena, &ancestors, path);
     }

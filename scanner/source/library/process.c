@@ -1,4 +1,5 @@
 /* The calls that run a program: command lines and argument lists. */
+#include "scanner/base/limits.h"
 #include "scanner/model/relevance.h"
 #include "scanner/source/eval/call.h"
 #include "scanner/source/eval/member.h"
@@ -7,8 +8,6 @@
 #include "scanner/source/eval/scope.h"
 #include "scanner/source/guess/guess.h"
 #include "scanner/source/library/knowledge.h"
-
-enum { MOST_WORDS = 4096 };
 
 const Value *environment_variable(Interp *in, const Value *names)
 {
@@ -33,8 +32,10 @@ void add_words(Interp *in, ValueList *argv, const Value *value)
     VALUE_EACH (item, value)
         has_list |= item->kind == VALUE_LIST;
     ValueList words = has_list ? items_of(in, value) : (ValueList){.items = &value, .len = 1};
-    for (size_t i = 0; i < words.len && argv->len < MOST_WORDS; i++)
-        VEC_PUSH(in->arena, argv, as_text(in, words.items[i]));
+    for (size_t i = 0; i < words.len; i++)
+        if (argv->len < LIMIT_PLAIN_WORDS ||
+            relevance_of(in->machine, words.items[i]) >= RELEVANCE_MENTION)
+            VEC_PUSH(in->arena, argv, as_text(in, words.items[i]));
 }
 
 /* Only what a store's name reaches is worth parsing. */

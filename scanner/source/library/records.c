@@ -1,12 +1,11 @@
 /* Records, dictionaries and maps: the languages' own methods on them, and the calls that make them.
  * A store's bytes, once parsed, are a record too. */
+#include "scanner/base/limits.h"
 #include "scanner/model/relevance.h"
 #include "scanner/source/eval/member.h"
 #include "scanner/source/eval/pattern.h"
 #include "scanner/source/eval/token.h"
 #include "scanner/source/library/methods.h"
-
-enum { MOST_PLAIN_FIELDS = 4 };
 
 const Value *record_entries(Interp *in, const Operands *op)
 {
@@ -81,7 +80,7 @@ const Value *record_set(Interp *in, const Operands *op)
 static bool is_worth_merging(Interp *in, const Value *source)
 {
     bool is_small =
-        source->kind == VALUE_RECORD && source->record->fields.entries.len <= MOST_PLAIN_FIELDS;
+        source->kind == VALUE_RECORD && source->record->fields.entries.len <= LIMIT_MERGED_FIELDS;
     return is_small || relevance_of(in->machine, source) == RELEVANCE_STORE;
 }
 

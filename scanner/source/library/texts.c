@@ -1,4 +1,5 @@
 /* The languages' own methods on texts. */
+#include "scanner/base/limits.h"
 #include "scanner/base/path.h"
 #include "scanner/source/eval/compare.h"
 #include "scanner/source/library/methods.h"
@@ -54,10 +55,10 @@ const Value *text_append(Interp *in, const Operands *op)
 
 static bool is_short_count(const Node *node, Str sign)
 {
-    enum { LONGEST_HINT = 24 };
     Str digits = node && node->kind == NODE_NUMBER ? node->text : S("");
     size_t count = 0;
-    return str_strip_prefix(&digits, sign) && str_to_size(digits, &count) && count <= LONGEST_HINT;
+    return str_strip_prefix(&digits, sign) && str_to_size(digits, &count) &&
+           count <= LIMIT_TOKEN_HINT;
 }
 
 /* A few bytes from either end of a token are only a hint. A path is sliced to lose its tilde. */
