@@ -86,6 +86,11 @@ static void copy_file(const Scene *scene, Str verb, const Yaml *options)
     Transfer transfer = {.verb = verb};
     const Value *source = option_of(scene, options, "src", &transfer.place);
     const Value *target = option_of(scene, options, "dest", &transfer.place);
+    const Value *content = source ? NULL : option_of(scene, options, "content", &transfer.place);
+    /* The file is another machine's, so no path of it is the store that the bytes came from. */
+    if (content && content->trace)
+        machine_emit(scene->setting.machine,
+                     &(Effect){EFFECT_WRITE, transfer.place, verb, content, .remote = true});
     if (!source || !target)
         return;
     transfer.target = setting_path(&scene->setting, target, transfer.place);

@@ -1,6 +1,7 @@
 #include "scanner/carrier/interpolate.h"
 
 #include "scanner/base/limits.h"
+#include "scanner/model/world.h"
 
 static const Value *dollars(const Setting *setting, Str text, Place place, unsigned depth);
 
@@ -77,12 +78,32 @@ const Value *interpolate_dollars(const Setting *setting, Str text, Place place)
     return dollars(setting, text, place, 0);
 }
 
+static const Value *operand(const Setting *setting, Str text, Place place);
+
+/* The arguments of Ansible's lookup('env', 'NAME') and lookup('file', path + '/name'). */
+static const Value *looked_up(const Setting *setting, Str arguments, Place place)
+{
+    Str plugin = S("");
+    str_next(&arguments, ',', &plugin);
+    Builder given = builder_start(setting->machine);
+    for (Str part; str_next(&arguments, '+', &part) && !str_contains(part, S("lookup("));)
+        builder_add(&given, operand(setting, part, place));
+    const Value *text = builder_finish(&given);
+    if (name_has_word(plugin, S("env")))
+        return machine_variable(setting->machine, text->text, place);
+    return name_has_word(plugin, S("file"))
+               ? world_read(setting->machine, setting_path(setting, text, place), place)
+               : value_unknown();
+}
+
 static const Value *operand(const Setting *setting, Str text, Place place)
 {
     text = str_trim(text);
     if (str_strip_prefix(&text, S("default(")) || str_strip_prefix(&text, S("default ")))
         str_strip_suffix(&text, S(")"));
     text = str_trim(text);
+    if (str_strip_prefix(&text, S("lookup(")) && str_strip_suffix(&text, S(")")))
+        return looked_up(setting, text, place);
     char quote = str_at(text, 0);
     if (quote == '\'' || quote == '"')
         return machine_literal(setting->machine, str_slice(text, 1, text.len - 1), place);

@@ -25,9 +25,9 @@ static const char *const actions[ACTION_COUNT] = {
     "template",  "robocopy", "xcopy",    "cmd",  "powershell",
 };
 
-static const char *const traits[] = {"recursive", "hosts", "remote",  "joined", "exact", "listed",
-                                     "options",   "tar",   "whole",   "last",   "pair",  "lines",
-                                     "counts",    "saved", "follows", "unpacks"};
+static const char *const traits[] = {
+    "recursive", "hosts", "remote", "joined", "exact", "listed",  "options", "tar",     "whole",
+    "last",      "pair",  "lines",  "counts", "saved", "follows", "unpacks", "inherits"};
 
 static const char *const roles[ROLE_COUNT] = {
     "",         "recursive",    "flat",   "link",   "nothing", "create",   "extract", "keep",

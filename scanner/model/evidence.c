@@ -204,14 +204,25 @@ static bool ends_as_a_mount(const Catalog *catalog, Str name)
            names_a_harness(catalog, last) || last.len < SHORTEST_TELLING_WORD;
 }
 
+/* /codex-seed, /opt/.codex-ro, and /mnt/.codex. */
+static bool is_called_a_mount(const Catalog *catalog, Str folder)
+{
+    Str name = path_base(folder);
+    Str parent = path_base(path_dir(folder));
+    if (says(catalog, name, WORDS_SAVED))
+        return ends_as_a_mount(catalog, name);
+    return str_at(name, 0) == '.' &&
+           (says(catalog, name, WORDS_MOUNT) || says(catalog, parent, WORDS_MOUNT) ||
+            says(catalog, parent, WORDS_SAVED));
+}
+
 bool evidence_is_whole_home(const Catalog *catalog, Str folder, Str *name)
 {
     *name = called(folder);
     if (is_unknown(folder))
         return name_has_word(*name, S("home"));
     bool is_mount = path_is_absolute(folder) && !hole_in(folder) &&
-                    path_extension(*name).len == 0 && says(catalog, *name, WORDS_SAVED) &&
-                    ends_as_a_mount(catalog, *name);
+                    path_extension(*name).len == 0 && is_called_a_mount(catalog, folder);
     return is_mount || str_eq_nocase(str_skip(*name, name->len - strlen("home")), S("home"));
 }
 

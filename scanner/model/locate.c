@@ -141,7 +141,8 @@ LocationList locate_stores(Arena *arena, const Catalog *catalog, Str path)
 
 LocationList locate_all_stores(Arena *arena, const Catalog *catalog, Str path)
 {
-    return locate(arena, catalog, path, true);
+    return str_starts(path, S(KEYCHAIN_PATH)) ? locate_stores(arena, catalog, path)
+                                              : locate(arena, catalog, path, true);
 }
 
 bool locate_is_file_name(const Catalog *catalog, Str name)

@@ -129,7 +129,7 @@ Language language_of_name(Str path)
         return LANGUAGE_DOCKERFILE;
     if (str_in(first, "makefile gnumakefile"))
         return LANGUAGE_MAKE;
-    if (str_is(first, "rakefile"))
+    if (str_in(first, "rakefile vagrantfile"))
         return LANGUAGE_RUBY;
     if (str_is(first, "jenkinsfile"))
         return LANGUAGE_JENKINSFILE;

@@ -126,10 +126,8 @@ const Value *world_follow(Machine *machine, const Value *path)
 /* A file meets the same few paths again and again. What a live command finds is changed later. */
 static LocationList locate_once(Machine *machine, Str path)
 {
-    if (machine->host && path_is_absolute(path) && !hole_in(path))
-        return locate_all_stores(machine->arena, machine->catalog, path);
     if (machine->host)
-        return locate_stores(machine->arena, machine->catalog, path);
+        return locate_all_stores(machine->arena, machine->catalog, path);
     void **slot = map_slot(machine->arena, &machine->world->located, path);
     if (!*slot) {
         LocationList *found = NEW(machine->arena, LocationList);
@@ -153,8 +151,11 @@ LocationList world_locate_aliased(Machine *machine, Str path)
     Arena *arena = machine->arena;
     LocationList found = locate_once(machine, path);
     Str rest;
-    const Str *alias = found.len ? NULL : longest_prefix(&machine->world->aliases, path, &rest);
-    return alias ? locate_once(machine, str_concat(arena, *alias, rest)) : found;
+    bool is_sure = found.len && !(found.items[0].weak && machine->host);
+    const Str *alias = is_sure ? NULL : longest_prefix(&machine->world->aliases, path, &rest);
+    LocationList known =
+        alias ? locate_once(machine, str_concat(arena, *alias, rest)) : (LocationList){0};
+    return known.len ? known : found;
 }
 
 /* Remembered, because the search reads the whole file. */
@@ -221,6 +222,17 @@ static LocationList without_absent(Machine *machine, Str folder, LocationList fo
     return found;
 }
 
+/* For a folder that cannot be looked at. */
+static LocationList without_rare(LocationList found)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < found.len; i++)
+        if (!found.items[i].rare)
+            found.items[kept++] = found.items[i];
+    found.len = kept;
+    return found;
+}
+
 LocationList world_locate(Machine *machine, Str path)
 {
     if (path.len > LIMIT_PATH)
@@ -230,7 +242,9 @@ LocationList world_locate(Machine *machine, Str path)
     if (machine->host && path_is_absolute(path) && !hole_in(path))
         return without_absent(machine, path, locate_on_host(machine, path));
     LocationList found = world_locate_aliased(machine, path);
-    return found.len || machine->host ? found : locate_in_context(machine, path);
+    if (machine->host)
+        return without_rare(found);
+    return found.len ? found : locate_in_context(machine, path);
 }
 
 const Store *world_store_at(Machine *machine, const Value *path)

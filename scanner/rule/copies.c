@@ -142,7 +142,8 @@ static bool copies_no_sign_in(const Rule *rule)
     return rule->effect->source != NULL;
 }
 
-/* Weaker evidence, and then the target, are heard only if nothing surer has been. */
+/* Weaker evidence and the target are heard only if nothing surer has been. A folder that may be a
+ * harness's says less than one that surely is and gets filled from it. */
 static void consider_copy(Rule *rule)
 {
     if (copies_no_sign_in(rule))
@@ -150,9 +151,12 @@ static void consider_copy(Rule *rule)
     const Value *sources = world_follow(rule->machine, rule->effect->source);
     VALUE_EACH (source, sources)
         copy_from(rule, source, false);
+    bool may_fill = rule->effect->target && !world_is_device(rule->effect->source);
+    if (!has_sighted(rule) && may_fill && rule->effect->recursive)
+        copy_onto_target(rule);
     VALUE_EACH (source, has_sighted(rule) ? NULL : sources)
         copy_from(rule, source, true);
-    if (!has_sighted(rule) && rule->effect->target && !world_is_device(rule->effect->source))
+    if (!has_sighted(rule) && may_fill && !rule->effect->recursive)
         copy_onto_target(rule);
 }
 

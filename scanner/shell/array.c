@@ -172,7 +172,7 @@ const Value *array_either(Shell *shell, const Value *a, const Value *b)
     ValueList left = array_elements(shell, a);
     ValueList right = array_elements(shell, b);
     /* One was appended to the other where it lay, so its added elements only become optional. */
-    if (left.items && left.items == right.items && left.len != right.len) {
+    if (left.len && right.len && left.items == right.items && left.len != right.len) {
         ValueList longer = left.len > right.len ? left : right;
         for (size_t i = left.len + right.len - longer.len; i < longer.len; i++)
             longer.items[i] = optional_form(shell, longer.items[i]);
@@ -193,6 +193,8 @@ const Value *array_either(Shell *shell, const Value *a, const Value *b)
     }
     add_optional(shell, &joined, left, i);
     add_optional(shell, &joined, right, i);
+    if (joined.len)
+        note_growth(shell, joined);
     return value_list(shell->arena, joined);
 }
 

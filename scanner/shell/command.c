@@ -2,11 +2,9 @@
  * or something unknown. */
 #include "scanner/base/limits.h"
 #include "scanner/base/path.h"
-#include "scanner/model/relevance.h"
 #include "scanner/shell/array.h"
 #include "scanner/shell/evaluate.h"
 #include "scanner/shell/programs/invocation.h"
-#include "scanner/shell/script.h"
 
 static Status program_ignore(Invocation *invocation)
 {
@@ -57,7 +55,7 @@ static Str without_version(Str name)
     return name;
 }
 
-static const Command *declared(const Shell *shell, Fields argv, size_t *used)
+const Command *command_declared(const Shell *shell, Fields argv, size_t *used)
 {
     Str texts[LIMIT_SHELL_NAMING_WORDS];
     StrList words = {texts, .len = argv.len < LIMIT_SHELL_NAMING_WORDS ? argv.len
@@ -85,7 +83,7 @@ static Str verb_of(Shell *shell, const Command *command, Fields argv, size_t use
     return verb;
 }
 
-static Status run_declared(Shell *shell, const Command *command, Fields argv, size_t used)
+Status command_run_declared(Shell *shell, const Command *command, Fields argv, size_t used)
 {
     Invocation invocation = {shell, command, verb_of(shell, command, argv, used),
                              .words = fields_from(argv, used)};
@@ -99,117 +97,6 @@ static Status run_declared(Shell *shell, const Command *command, Fields argv, si
     return programs[command->action](&invocation);
 }
 
-/* Where, in an unknown program's words, a known command starts; 0 if none does. */
-static size_t wrapped_command(const Shell *shell, Fields argv)
-{
-    for (size_t i = 1, used; i + 1 < argv.len && machine_spend(shell->machine, 1); i++) {
-        Str word = field_text(argv, i);
-        bool is_program = !str_contains(word, S("/")) || str_contains(word, S("bin/"));
-        const Command *command = is_program ? declared(shell, fields_from(argv, i), &used) : NULL;
-        if (command && command->action == ACTION_IGNORE && i == 1)
-            break;
-        if ((command && command->action != ACTION_IGNORE) || map_get(&shell->functions, word))
-            return i;
-    }
-    return 0;
-}
-
-/* The word among a program's name and subcommands that says it copies; else the empty slice. */
-static Str copying_word(const Shell *shell, Fields argv)
-{
-    for (size_t i = 0; i < LIMIT_SHELL_VERB_WORDS && i < argv.len; i++) {
-        Str word = i == 0 ? path_base(field_text(argv, 0)) : field_text(argv, i);
-        if (i > 0 && (!is_lower(str_at(word, 0)) || str_contains(word, S("/")) ||
-                      str_contains(word, S(" ")) || str_contains(word, S("."))))
-            continue;
-        const StrList *words = shell->machine->catalog->evidence;
-        if (name_has_any_word(word, words[WORDS_COPY]) &&
-            !name_begins_with_any(word, words[WORDS_INERT]))
-            return word;
-    }
-    return S("");
-}
-
-/* What an unknown program prints may be any path to a store that it was given. */
-static const Value *with_given_path(Shell *shell, const Value *printed, const Value *given)
-{
-    VALUE_EACH (word, given->trace ? given : NULL) {
-        const Value *path = relevance_foremost(shell->machine, files_path(shell, word));
-        if (word->trace && world_locate(shell->machine, path->text).len)
-            printed = value_either(shell->machine, printed, word);
-    }
-    return printed;
-}
-
-static void print_opaque(Shell *shell, Fields argv)
-{
-    const Value *printed = value_unknown();
-    const Value *input = shell->input->value;
-    for (size_t i = 1; i < argv.len; i++)
-        printed = with_given_path(shell, printed, argv.items[i].value);
-    ValueList lines =
-        input && input->trace && shell->captures ? files_lines(shell, input) : (ValueList){0};
-    for (size_t i = 0; i < lines.len; i++)
-        printed = with_given_path(shell, printed, lines.items[i]);
-    shell_print(shell, printed);
-}
-
-static void run_opaque(Shell *shell, Fields argv)
-{
-    Machine *machine = shell->machine;
-    Str verb = copying_word(shell, argv);
-    const Value *input = shell->input->value;
-    const Value *bytes = input && verb.len ? world_bytes_in(machine, input) : NULL;
-    for (size_t i = 1; i < argv.len && verb.len; i++) {
-        const Value *path = files_path(shell, argv.items[i].value);
-        bytes = bytes ? bytes : world_bytes_in(machine, argv.items[i].value);
-        if (world_store_at(machine, path))
-            shell_emit(shell, (Effect){EFFECT_COPY, .verb = verb, .source = path});
-    }
-    if (bytes)
-        shell_emit(shell, (Effect){EFFECT_WRITE, .verb = verb, .source = bytes});
-    print_opaque(shell, argv);
-}
-
-/* $RSYNC or $PYTHON, which the text did not set, is taken to be the program that it is named for.
- * A wrapper is left out: $SCRIPT and $ENV are seldom one, and wrapped_command() sees past it. */
-static bool run_namesake(Shell *shell, Fields argv)
-{
-    const Value *name = argv.items[0].value;
-    Hole hole;
-    size_t used;
-    if (!hole_is_whole(name->text, &hole) || hole.kind != HOLE_VARIABLE)
-        return false;
-    argv.items[0].value = value_text(shell->arena, str_lower(shell->arena, hole.name), NULL);
-    const Command *command = declared(shell, argv, &used);
-    bool runs = command && command->action != ACTION_IGNORE &&
-                (command->action != ACTION_WRAP || command->traits & TRAIT_REMOTE);
-    if (runs)
-        run_declared(shell, command, argv, used);
-    argv.items[0].value = name;
-    return runs;
-}
-
-static Status run_unknown(Shell *shell, Fields argv)
-{
-    const Value *name = argv.items[0].value;
-    if (!shell->machine->host && run_namesake(shell, argv))
-        return STATUS_LIKELY;
-    if ((str_contains(name->text, S("/")) || hole_in(name->text)) &&
-        script_run_file(shell, script_request(shell, LANGUAGE_NONE, name->text, argv), name))
-        return STATUS_LIKELY;
-    size_t inner = wrapped_command(shell, argv);
-    if (inner) {
-        Subshell subshell;
-        subshell_begin(shell, &subshell);
-        command_run(shell, fields_from(argv, inner));
-        subshell_end(shell, &subshell);
-    }
-    if (!inner || copying_word(shell, (Fields){argv.items, 1, 1}).len)
-        run_opaque(shell, argv);
-    return STATUS_LIKELY;
-}
-
 static Status run_named(Shell *shell, Fields argv, bool sees_functions)
 {
     Str name = field_text(argv, 0);
@@ -221,8 +108,8 @@ static Status run_named(Shell *shell, Fields argv, bool sees_functions)
     if (builtin)
         return builtin(shell, argv);
     size_t used;
-    const Command *command = declared(shell, argv, &used);
-    return command ? run_declared(shell, command, argv, used) : run_unknown(shell, argv);
+    const Command *command = command_declared(shell, argv, &used);
+    return command ? command_run_declared(shell, command, argv, used) : guess_run(shell, argv);
 }
 
 static void announce(Shell *shell, Fields argv, bool is_function, const Value *output)

@@ -1,9 +1,12 @@
 #include "scanner/shell/effort.h"
 
 #include "scanner/base/limits.h"
+#include "scanner/base/path.h"
 #include "scanner/model/locate.h"
 #include "scanner/model/relevance.h"
 #include "scanner/shell/array.h"
+
+enum { PARTS_PER_STEP = 8 };
 
 typedef struct {
     uint64_t variables, given;
@@ -15,18 +18,23 @@ bool effort_is_hurried(const Shell *shell)
     return !shell->machine->host && shell->machine->steps_spent > LIMIT_SHELL_UNHURRIED_FILE;
 }
 
-/* The home and a harness's bare name are telling; a file of a harness that is no store is not. */
+/* A harness's bare name, or a folder at or just below one so named, may hold a store. */
+static bool may_become_store(const Catalog *catalog, Str text)
+{
+    size_t slash = str_find_last_byte(path_parent(text), '/');
+    return str_find_byte(text, ' ') == NOT_FOUND &&
+           catalog_mentions(catalog, str_skip(text, slash == NOT_FOUND ? 0 : slash));
+}
+
 static uint64_t print_of_text(Shell *shell, const Value *text)
 {
     if (!text->trace)
         return hole_is_home(text->text);
     if (text->text.len > LIMIT_SHORT_TEXT)
         return text->text.len;
-    bool is_one_word =
-        str_find_byte(text->text, '/') == NOT_FOUND && str_find_byte(text->text, ' ') == NOT_FOUND;
-    return is_one_word || relevance_of(shell->machine, text) >= RELEVANCE_MENTION
-               ? str_hash(text->text)
-               : 0;
+    bool is_telling = may_become_store(shell->machine->catalog, text->text) ||
+                      relevance_of(shell->machine, text) >= RELEVANCE_MENTION;
+    return is_telling ? str_hash(text->text) : 0;
 }
 
 uint64_t effort_print(Shell *shell, const Value *value)
@@ -37,7 +45,11 @@ uint64_t effort_print(Shell *shell, const Value *value)
             print += print_of_text(shell, item);
         size_t count =
             item->kind == VALUE_LIST || item->kind == VALUE_RECORD ? value_part_count(item) : 0;
-        for (size_t i = 0; i < count && machine_spend(shell->machine, i % 8 == 0); i++)
+        /* Of a long one, as of a long text, only the length is taken. */
+        if (count > LIMIT_SHELL_PLAIN_ELEMENTS)
+            return count;
+        machine_spend(shell->machine, count / PARTS_PER_STEP);
+        for (size_t i = 0; i < count; i++)
             print += (2 * i + 1) * effort_print(shell, value_part(item, i));
     }
     return print;

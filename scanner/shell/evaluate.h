@@ -2,6 +2,7 @@
 #ifndef TAMA_SHELL_EVALUATE_H
 #define TAMA_SHELL_EVALUATE_H
 
+#include "scanner/model/commands.h"
 #include "scanner/shell/expand.h"
 
 /* evaluate.c: statements in turn; and the same in a subshell, giving what they print. */
@@ -63,5 +64,12 @@ Str builtin_options(Shell *shell, Fields *arguments, const char *valued, const V
 /* command.c: runs a function, a builtin or a program; and the same, passing over functions. */
 Status command_run(Shell *shell, Fields argv);
 Status command_run_program(Shell *shell, Fields argv);
+/* The entry of stores.json for a command, or NULL; and running it. *used is as for commands_find().
+ */
+const Command *command_declared(const Shell *shell, Fields argv, size_t *used);
+Status command_run_declared(Shell *shell, const Command *command, Fields argv, size_t used);
+
+/* guess.c: runs a program that is none of those. */
+Status guess_run(Shell *shell, Fields argv);
 
 #endif

@@ -90,6 +90,13 @@ static bool is_handed_a_store(Shell *shell, const Run *run)
     return run->remote && world_links_below(machine, value_text(shell->arena, S("/"), NULL)).len;
 }
 
+static bool may_print_store(Shell *shell, const Source *source)
+{
+    bool is_first = map_add(shell->arena, &shell->listened_to, source->name);
+    return (is_first || !effort_is_hurried(shell)) && shell_spend_bytes(shell, source->text.len) &&
+           locate_mentions_path(shell->machine->catalog, source->text);
+}
+
 bool script_run_file(Shell *shell, Run run, const Value *word)
 {
     Machine *machine = shell->machine;
@@ -102,8 +109,12 @@ bool script_run_file(Shell *shell, Run run, const Value *word)
         script_run_text(shell, run);
         return true;
     }
-    /* What a project's script does by itself is found when that file is read. */
-    const Source *source = is_handed_a_store(shell, &run) ? project_file(shell, word) : NULL;
+    /* What a project's script does by itself is found when that file is read. It is run here if it
+     * is handed a store, or if it names one and what it prints is taken. */
+    bool is_handed = is_handed_a_store(shell, &run);
+    const Source *source = is_handed || shell->captures ? project_file(shell, word) : NULL;
+    if (source && !is_handed && !may_print_store(shell, source))
+        return false;
     if (!source || !shell_spend_bytes(shell, source->text.len) ||
         !function_enter(shell, S(""), value_list(shell->arena, run.argv)))
         return false;

@@ -1,4 +1,5 @@
 /* Simple commands: assignments, declarations, and the words and redirections of any other. */
+#include "scanner/base/buf.h"
 #include "scanner/base/limits.h"
 #include "scanner/shell/array.h"
 #include "scanner/shell/evaluate.h"
@@ -52,19 +53,42 @@ static const Value *with_words(Shell *shell, const Value *array, const Word *wor
     return array;
 }
 
-/* A long text that names no store, with a hole in place of its middle. Otherwise PATH=x:$PATH on
- * every line would take quadratic time. */
-static Str abridged(Arena *arena, Str text)
+/* The words of a list, such as a PATH, that lead to a store; each once, with a separator after it.
+ */
+static void add_store_words(Shell *shell, Buf *out, Str list)
 {
-    if (text.len <= LIMIT_SHORT_TEXT)
-        return text;
+    Map seen = {0};
+    for (size_t start = 0, end = 0; start < list.len; start = ++end) {
+        while (end < list.len && list.ptr[end] != ' ' && list.ptr[end] != ':')
+            end++;
+        Str word = str_slice(list, start, end);
+        if (catalog_mentions(shell->machine->catalog, word) &&
+            (world_holds_bytes(word) || world_leads_to_store(shell->machine, word)) &&
+            map_add(shell->arena, &seen, word))
+            buf_add(out, str_slice(list, start ? start - 1 : 0, end + 1));
+    }
+}
+
+/* A long text with only the stores left of its middle. Otherwise PATH=x:$PATH on every line would
+ * take quadratic time. A script that names a store stays whole. */
+static const Value *abridged(Shell *shell, const Value *value)
+{
+    Str text = value->text;
+    if (text.len <= LIMIT_SHORT_TEXT || (value->trace && str_find_byte(text, '\n') != NOT_FOUND))
+        return value;
     Str start = str_slice(text, 0, LIMIT_SHORT_TEXT / 4);
     Str end = str_skip(text, text.len - LIMIT_SHORT_TEXT / 4);
     /* Neither cut may fall inside a hole. */
     start = str_slice(start, 0, str_find_last_byte(start, HOLE_OPEN));
     size_t close = str_find_byte(end, HOLE_CLOSE);
     end = str_skip(end, close == NOT_FOUND ? 0 : close + 1);
-    return str_concat(arena, str_concat(arena, start, value_unknown()->text), end);
+    Buf out = {.arena = shell->arena};
+    buf_add(&out, start);
+    buf_add(&out, value_unknown()->text);
+    if (value->trace && shell_spend_bytes(shell, text.len))
+        add_store_words(shell, &out, text);
+    buf_add(&out, end);
+    return value_text(shell->arena, buf_str(&out), value->trace);
 }
 
 static const Value *assigned_text(Shell *shell, const Word *word)
@@ -74,11 +98,16 @@ static const Value *assigned_text(Shell *shell, const Word *word)
         const Value *before = array_at(shell, shell_get(shell, word->assignee->name), 0);
         value = pieces_join(shell, piece_add(shell, piece_add(shell, NULL, before), value), NULL);
     }
-    bool grows = word->assignee->append;
+    /* Appending costs nothing, so it is worth keeping all of a text that names a store. */
+    bool appends = word->assignee->append;
+    bool prepends = false;
     for (const Part *part = word->parts; part; part = part->next)
-        grows |=
-            part->kind == PART_PARAMETER && str_eq(part->parameter->name, word->assignee->name);
-    return grows && !value->trace ? value_map(shell->arena, value, abridged) : value;
+        if (part->kind == PART_PARAMETER && str_eq(part->parameter->name, word->assignee->name))
+            *(part == word->parts ? &appends : &prepends) = true;
+    const Value *kept = NULL;
+    VALUE_EACH (item, prepends || (appends && !value->trace) ? value : NULL)
+        kept = value_either(shell->machine, kept, abridged(shell, item));
+    return kept ? kept : value;
 }
 
 static void evaluate_assignment(Shell *shell, const Word *word)

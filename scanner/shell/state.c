@@ -6,7 +6,7 @@
 #include "scanner/model/relevance.h"
 #include "scanner/shell/array.h"
 
-enum { BYTES_PER_STEP = 16 };
+enum { BYTES_PER_STEP = 16, SHORTEST_GROWN = 256 };
 
 /* What the arms of a fork have left in one variable. */
 typedef struct {
@@ -134,7 +134,9 @@ const Value *shell_environment(Shell *shell)
     size_t count = machine_spend(shell->machine, shell->exported.len / 8) ? shell->exported.len : 0;
     for (size_t i = 0; i < count; i++) {
         const Variable *variable = shell->exported.items[i];
-        if (variable->value && (count - i <= LIMIT_SHELL_PLAIN_EXPORTS || variable->value->trace) &&
+        if (variable->value &&
+            (count - i <= LIMIT_SHELL_PLAIN_EXPORTS ||
+             relevance_of(shell->machine, variable->value) >= RELEVANCE_MENTION) &&
             machine_spend(shell->machine, 2))
             map_put(shell->arena, &environment->record->fields, variable->name, variable->value);
     }
@@ -211,7 +213,7 @@ const Value *pieces_join(Shell *shell, const Piece *last, const Piece *start)
     for (; last && last != start && machine_spend(shell->machine, 1); last = last->earlier)
         VEC_PUSH(shell->arena, &pieces, last->value);
     /* A text that is appended to is not copied: value_concat() grows it where it lies. */
-    if (!pieces.len || longest_text(pieces.items[pieces.len - 1]) < LIMIT_SHORT_TEXT)
+    if (!pieces.len || longest_text(pieces.items[pieces.len - 1]) < SHORTEST_GROWN)
         return join_all(shell, pieces);
     const Value *first = pieces.items[--pieces.len];
     return thinned(shell, value_concat(shell->machine, first, join_all(shell, pieces)));

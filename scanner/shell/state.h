@@ -95,7 +95,8 @@ typedef struct {
     uint64_t telling;                    /* the sum of the variables' prints */
     VEC(Variable *) changed;             /* those whose print is out of date */
     size_t calls_noted;
-    Map sourced; /* the set of the project's files that it has read in */
+    Map listened_to; /* the set of the project's scripts that it has run for their output */
+    Map sourced;     /* the set of the project's files that it has read in */
 
     Map functions;           /* of Function */
     VEC(Function *) defined; /* of this file and the texts that it evaluates, run or not */

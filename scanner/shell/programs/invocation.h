@@ -70,6 +70,9 @@ Program program_robocopy, program_xcopy, program_cmd, program_powershell; /* win
 /* filter.c: prints what a program made, or writes it to the file that its options name. */
 void invocation_deliver(Invocation *invocation, const Value *result);
 
+/* launch.c: bytes that pass to or from another machine or user forget their path, because the same
+ * path there is not the store that they came from. NULL gives NULL. */
+const Value *invocation_carry_over(Shell *shell, const Value *value);
 /* xargs.c: a command with `item` in place of each `marker`; and running one as a child. */
 Fields invocation_fill(Shell *shell, Fields pattern, Str marker, const Value *item);
 Status invocation_spawn(Shell *shell, Fields command);

@@ -42,7 +42,9 @@ static void send_variable(const Invocation *invocation, const Value *word)
 {
     Shell *shell = invocation->shell;
     Str name;
-    if (value_is_known(word, &name) && shell_name_length(name) == name.len)
+    bool is_known = value_is_known(word, &name);
+    (void)(is_known && str_strip_prefix(&name, S("SendEnv="))); /* as ssh spells it */
+    if (is_known && shell_name_length(name) == name.len)
         word = shell_variable(shell, name)->value;
     const Value *bytes = word ? world_bytes_in(shell->machine, word) : NULL;
     if (bytes && has_trait(invocation, TRAIT_REMOTE))
@@ -50,9 +52,22 @@ static void send_variable(const Invocation *invocation, const Value *word)
                                    .remote = true});
 }
 
+/* Guess "exported-to-compose": a Compose file takes its variables from the shell, and a store's
+ * bytes are exported for no other reason. */
+static void send_exported(const Invocation *invocation)
+{
+    Shell *shell = invocation->shell;
+    for (size_t i = 0; has_trait(invocation, TRAIT_INHERITS) && i < shell->exported.len; i++) {
+        const Value *value = shell->exported.items[i]->value;
+        if (value && value->trace)
+            send_variable(invocation, value);
+    }
+}
+
 static void prepare(const Invocation *invocation)
 {
     Shell *shell = invocation->shell;
+    send_exported(invocation);
     for (size_t i = 0; i < invocation->options.len; i++) {
         const Option *option = &invocation->options.items[i];
         if (option->role == ROLE_VARIABLE || option->role == ROLE_INPUT)
@@ -115,10 +130,10 @@ static Status run_wrapped(const Invocation *invocation)
     return STATUS_LIKELY;
 }
 
-/* Bytes that pass to or from another machine or user forget their path, because the same path
- * there is not the store that they came from. */
-static const Value *carried_over(Shell *shell, const Value *value)
+const Value *invocation_carry_over(Shell *shell, const Value *value)
 {
+    if (!value || !value->trace)
+        return value;
     const Value *carried = NULL;
     VALUE_EACH (item, value) {
         Str text = item->text;
@@ -145,12 +160,13 @@ static Status run_elsewhere(const Invocation *invocation)
     Shell *shell = invocation->shell;
     Input *input = shell->input;
     shell->input = NEW(shell->arena, Input);
-    shell->input->value = carried_over(shell, input->value);
+    shell->input->value = invocation_carry_over(shell, input->value);
     for (size_t i = 0; i < invocation->rest.len; i++)
-        invocation->rest.items[i].value = carried_over(shell, invocation->rest.items[i].value);
+        invocation->rest.items[i].value =
+            invocation_carry_over(shell, invocation->rest.items[i].value);
     const Piece *outer = capture_begin(shell);
     Status status = run_wrapped(invocation);
-    shell_print(shell, carried_over(shell, capture_end(shell, outer)));
+    shell_print(shell, invocation_carry_over(shell, capture_end(shell, outer)));
     shell->input = input;
     return status;
 }
@@ -177,6 +193,7 @@ static Status interpret_named(const Invocation *invocation)
     for (size_t i = 0; i < invocation->options.len; i++)
         if (invocation->options.items[i].role == ROLE_VARIABLE)
             send_variable(invocation, invocation->options.items[i].value);
+    send_exported(invocation);
     Run run = script_request(shell, invocation->command->language, invocation->verb, (Fields){0});
     if (word && word->kind == VALUE_TEXT && str_is(word->text, "-"))
         word = value_text(shell->arena, S("/dev/stdin"), NULL);

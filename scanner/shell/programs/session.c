@@ -77,7 +77,7 @@ Status program_session(Invocation *invocation)
     const Value *host = invocation->operands.len ? invocation->operands.items[0].value : NULL;
     Str path = field_text(invocation->operands, 0);
     Str name;
-    if (str_next(&path, ':', &name) && path.len && !str_starts(path, S("//"))) {
+    if (host && str_next(&path, ':', &name) && path.len && !str_starts(path, S("//"))) {
         s.remote = path_from(&s, s.remote, path, host->trace);
         transfer(&s, (Effect){EFFECT_COPY, .verb = invocation->verb, .source = s.remote,
                               .recursive = invocation_is_recursive(invocation), .remote = true});

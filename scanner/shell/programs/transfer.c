@@ -63,6 +63,17 @@ static Str name_in_transfer(const Transfer *t, Str source, bool is_folder)
     return contents ? S("") : path_base(source);
 }
 
+/* cp -r tools ~/.codex/ makes ~/.codex/tools. Programs with subcommands copy what a folder holds.
+ */
+static bool goes_inside(const Transfer *t, Str source)
+{
+    Str name = path_base(source);
+    return t->effect.kind == EFFECT_COPY && t->effect.recursive &&
+           !str_contains(t->effect.verb, S(" ")) &&
+           str_ends(value_alternative(t->target, 0)->text, S("/")) && !str_ends(source, S("/")) &&
+           !str_in(name, ". ..") && !hole_in(name) && !str_contains(name, S("*"));
+}
+
 static void copy_through_links(const Transfer *t)
 {
     ValueList links = invocation_followed_links(t->invocation, t->effect.source);
@@ -96,6 +107,10 @@ static void transfer_one(Transfer *t, const Value *word)
         if (!selection_takes(&t->selection, is_folder))
             return;
     }
+    if (goes_inside(t, word->text))
+        t->effect.target =
+            value_join_path(shell->machine, t->effect.target,
+                            value_text(shell->arena, path_base(word->text), word->trace));
     if (t->effect.kind == EFFECT_LINK)
         aim_link(t, word);
     shell_emit(shell, t->effect);
