@@ -37,6 +37,15 @@ static void run_lines(const Scene *scene, const Yaml *before, const Yaml *node)
         setting_run(&setting, (Script){text, place});
 }
 
+/* The key may name the language, as `pwsh:` does. */
+static void run_keyed_lines(const Scene *scene, Str key, const Yaml *node)
+{
+    Scene keyed = *scene;
+    if (str_in(key, "pwsh powershell"))
+        keyed.setting.language = LANGUAGE_POWERSHELL;
+    run_lines(&keyed, NULL, node);
+}
+
 /* A command line as a string, or as a list of words. */
 static Script command_of(const Scene *scene, const Yaml *node)
 {
@@ -112,7 +121,7 @@ static bool is_script_table(const Scene *scene, const Yaml *mapping, Str key)
 static void visit_json_field(const Scene *scene, const Yaml *mapping, Str key, const Yaml *value)
 {
     if (str_in(key, "bash powershell") && yaml_get(mapping, "type"))
-        run_lines(scene, NULL, value);
+        run_keyed_lines(scene, key, value);
 }
 
 static void visit_pipeline_field(const Scene *scene, const Yaml *mapping, Str key,
@@ -124,7 +133,7 @@ static void visit_pipeline_field(const Scene *scene, const Yaml *mapping, Str ke
         return;
     else if (str_in(key, SCRIPT_KEYS) ||
              (str_is(key, "shell") && !scene_names_interpreter(mapping, value)))
-        run_lines(scene, NULL, value);
+        run_keyed_lines(scene, key, value);
     else if (!str_is(key, "command") && str_contains(value->text, S("\n")))
         run_held_file(scene, key, value);
 

@@ -236,6 +236,11 @@ void scene_enter(Scene *scene, const Yaml *mapping)
     take_variables(scene, mapping);
     take_variables(scene, yaml_get(mapping, "options"));
 
+    /* On GitHub's Windows runners, a step is PowerShell unless its workflow says otherwise. */
+    const Yaml *runner = yaml_get(mapping, "runs-on");
+    if (runner && str_starts(runner->text, S("windows")) &&
+        !yaml_get(yaml_get(yaml_get(scene->document, "defaults"), "run"), "shell"))
+        scene->setting.language = LANGUAGE_POWERSHELL;
     set_folder_and_shell(scene, yaml_get(yaml_get(mapping, "defaults"), "run"));
     set_folder_and_shell(scene, yaml_get(mapping, "args"));
     set_folder_and_shell(scene, yaml_get(mapping, "options"));

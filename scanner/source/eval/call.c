@@ -9,6 +9,7 @@
 #include "scanner/source/eval/function.h"
 #include "scanner/source/eval/link.h"
 #include "scanner/source/eval/member.h"
+#include "scanner/source/eval/parameters.h"
 #include "scanner/source/eval/pattern.h"
 #include "scanner/source/eval/scope.h"
 #include "scanner/source/library/knowledge.h"
@@ -181,7 +182,8 @@ const Value *call_value(Interp *in, const Value *callee, const Invocation *call)
         return value_unknown();
     const Value *result = NULL;
     VALUE_EACH (item, callee)
-        if (!(call->is_resolved && object_of(item, OBJECT_SYMBOL)))
+        if (!(call->is_resolved && object_of(item, OBJECT_SYMBOL)) &&
+            (item == callee || !is_other_overload(item, call->arguments)))
             result = value_either(in->machine, result, call_one(in, item, call));
     in->depth--;
     return result ? result : call_unknown(in, call);

@@ -151,3 +151,19 @@ void bind_parameters(Interp *in, Scope *scope, const Node *function, ArgumentLis
         object_of(block, OBJECT_FUNCTION))
         scope_assign(in, scope, S("yield"), block, true);
 }
+
+bool is_other_overload(const Value *callee, ArgumentList arguments)
+{
+    const Object *object = object_of(callee, OBJECT_FUNCTION);
+    if (!object || !object->function->node->text.len ||
+        !dialect_in(object->function->scope)->overloads_by_count)
+        return false;
+    size_t least = 0, most = 0;
+    NODE_EACH (parameter, object->function->node->a) {
+        if (parameter->a->kind == NODE_SPREAD)
+            return arguments.len < least;
+        least += !parameter->b;
+        most++;
+    }
+    return arguments.len < least || arguments.len > most;
+}

@@ -8,6 +8,9 @@
 void bind_parameters(Interp *in, Scope *scope, const Node *function, ArgumentList arguments,
                      bool alone);
 
+/* Whether `callee`, one of several by the same name, is an overload for some other call. */
+bool is_other_overload(const Value *callee, ArgumentList arguments);
+
 /* The argument, as the call just entered receives it. See machine_pass(). */
 const Value *pass_argument(Interp *in, const Value *value);
 

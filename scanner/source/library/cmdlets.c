@@ -1,5 +1,6 @@
 /* What is particular to PowerShell's cmdlets: paths with wildcards and filters, and running things
  * by name. */
+#include "scanner/base/path.h"
 #include "scanner/source/eval/compare.h"
 #include "scanner/source/library/library.h"
 
@@ -26,7 +27,12 @@ static bool has_wildcard(Str path)
 /* The known files that the pattern matches, and some other one. Windows hides no dot files. */
 static const Value *matches_of(Interp *in, const Invocation *call, const Value *pattern)
 {
-    const Value *found = value_unknown();
+    Str folder = path_dir(pattern->text);
+    bool takes_all = str_in(path_base(pattern->text), "* *.*") && !has_wildcard(folder);
+    const Value *found =
+        takes_all ? value_join_path(in->machine, value_text(in->arena, folder, pattern->trace),
+                                    value_unknown())
+                  : value_unknown();
     bool may_match = pattern->trace || in->machine->host || (in->cwd && in->cwd->trace);
     ValueList matches = may_match ? world_glob(in->machine, in->cwd, pattern, 0) : (ValueList){0};
     for (size_t i = 0; i < matches.len; i++)
@@ -78,6 +84,7 @@ const Value *do_children(Interp *in, const Operands *op)
     VALUE_EACH (path, found) {
         bool is_file = path->trace && world_store_at(in->machine, path);
         if (!is_switched_on(call, is_file ? S("Directory") : S("File")) &&
+            !(is_file && name_has_word(call->name, S("directories"))) &&
             !(op->with &&
               test_text(in, TEST_GLOB, value_map(in->arena, path, name_of), op->with) == TRUTH_NO))
             kept = value_either(in->machine, kept, path);

@@ -203,6 +203,7 @@ static const Dialect dialects[LANGUAGE_COUNT] = {
             .assigns_members = true,
             .runs_from_main = true,
             .shares_names = true,
+            .overloads_by_count = true,
             .constructor = "constructor",
             .decodes_into_types = true,
             .cases_fall_through = true,

@@ -82,14 +82,15 @@ typedef struct {
     bool folder_is_module;
 
     /* Calls */
-    bool last_value_returns;      /* a function returns its last expression */
-    bool labels_keep_order;       /* a labelled argument has a position too */
-    bool options_in_records;      /* a record among the arguments stands for labelled ones */
-    bool several_results;         /* value, err := f() */
-    bool loose_closures;          /* a closure has $0 or _1, and takes a pair as two arguments */
-    bool symbols_name_methods;    /* map(&:to_s) */
-    bool naming_calls;            /* Store.new needs no parentheses */
-    bool methods_as_properties;   /* nor does list.first */
+    bool last_value_returns;    /* a function returns its last expression */
+    bool labels_keep_order;     /* a labelled argument has a position too */
+    bool options_in_records;    /* a record among the arguments stands for labelled ones */
+    bool overloads_by_count;    /* a call reaches only the overloads that take as many arguments */
+    bool several_results;       /* value, err := f() */
+    bool loose_closures;        /* a closure has $0 or _1, and takes a pair as two arguments */
+    bool symbols_name_methods;  /* map(&:to_s) */
+    bool naming_calls;          /* Store.new needs no parentheses */
+    bool methods_as_properties; /* nor does list.first */
     bool calling_a_type_converts; /* Path(text) constructs nothing */
     bool callbacks_take_errors;   /* a callback is given an error, and then the result */
     bool yield_calls_block;

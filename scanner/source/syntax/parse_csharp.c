@@ -29,6 +29,27 @@ const Token *after_csharp_type(const Parser *p)
     return ahead.token;
 }
 
+/* What TryRead(out string text) gives through a parameter, it yields as {position: value}.
+ * lower_csharp_call() takes it from there. */
+Node *with_out_value(Parser *p, Node *statement)
+{
+    if (!p->attempt || statement->kind != NODE_BIND || statement->a->kind != NODE_NAME)
+        return statement;
+    size_t position = 0;
+    NODE_EACH (parameter, p->attempt->a) {
+        Str written = str_slice(p->source->text, parameter->start, parameter->end);
+        if (str_eq(parameter->text, statement->a->text) && str_contains(written, S("out "))) {
+            Node *pair = node_over(p, NODE_PAIR, NULL, node_name(p, parameter->text));
+            pair->text = str_format(p->arena, "out %zu", position);
+            return node_block(
+                p, statement,
+                node_over(p, NODE_YIELD, node_over(p, NODE_RECORD, pair, NULL), NULL));
+        }
+        position++;
+    }
+    return statement;
+}
+
 /* a = 1, b = 2 */
 static Node *parse_declarators(Parser *p, Node *name, Node *type)
 {
@@ -65,7 +86,11 @@ static Node *parse_typed(Parser *p, Node *type)
     name->kind = NODE_FUNCTION;
     name->flags = AT(p, "=>") ? NODE_GETTER : 0;
     name->c = type;
-    return parse_signature_and_body(p, name);
+    const Node *outer = p->attempt;
+    p->attempt = str_starts(name->text, S("Try")) ? name : NULL;
+    parse_signature_and_body(p, name);
+    p->attempt = outer;
+    return name;
 }
 
 Node *parse_csharp_declaration(Parser *p)

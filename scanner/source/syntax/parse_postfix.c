@@ -14,11 +14,14 @@ static bool at_label(const Parser *p)
 static Node *parse_value(Parser *p)
 {
     if (speaks(p, CS)) {
-        ACCEPT(p, "out");
+        bool is_out = ACCEPT(p, "out");
         const Token *name = after_csharp_type(p);
         if (name && name->kind == TOKEN_NAME && !str_in(p->token->text, "new await ref in throw") &&
             (name + 1 == p->limit || IS(name + 1, ",")))
             p->token = name;
+        Node *value = parse_expression(p);
+        value->flags |= is_out && value->kind == NODE_NAME ? NODE_DECLARES : 0;
+        return value;
     }
     return parse_expression(p);
 }

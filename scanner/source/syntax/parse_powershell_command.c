@@ -259,6 +259,43 @@ static Node *lower_construction(Parser *p, const Command *command)
                      arguments && arguments->kind == NODE_LIST ? arguments->a : arguments);
 }
 
+/* Add-Member Name value  is  input.Name = value. */
+static Node *lower_addition(Parser *p, const Command *command, Node *input)
+{
+    Node *name = named_value(command, "notepropertyname name");
+    Node *value = named_value(command, "notepropertyvalue value");
+    Node *word = command->positional.first;
+    word = word && str_eq_nocase(word->text, S("NoteProperty")) ? word->next : word;
+    value = value ? value : name ? word : word ? word->next : NULL;
+    name = name ? name : word;
+    input = input ? input : named_value(command, "inputobject");
+    if (!input || !name || !value)
+        return NULL;
+    name->next = value->next = NULL;
+    return node_over(p, NODE_BIND, node_over(p, NODE_INDEX, input, name), value);
+}
+
+/* A new name lies beside the old one: ($old = path), "$old/../name". */
+static void lower_renaming(Parser *p, Command *command)
+{
+    Node *path = command->paths.first ? command->paths.first->b : command->positional.first;
+    Node *name = named_value(command, "newname");
+    name = name ? name : command->positional.last;
+    if (!path || !name || name == path)
+        return;
+    path->next = name->next = NULL;
+    Node *old = node_declaration(p, node_name(p, S("$old name")), path);
+    if (name->kind == NODE_STRING && !str_contains(name->text, S("/"))) {
+        Node *folder = node_name(p, old->a->text);
+        folder->next = node_string(p, S("/../"));
+        folder->next->next = name;
+        name = node_over(p, NODE_TEMPLATE, folder, NULL);
+    }
+    *command = (Command){.callee = command->callee};
+    chain_add(&command->positional, old);
+    chain_add(&command->positional, name);
+}
+
 static Node *lower_command(Parser *p, Command *command, Node *input)
 {
     Str name = command->is_own ? S("") : str_lower(p->arena, command->callee->text);
@@ -267,8 +304,15 @@ static Node *lower_command(Parser *p, Command *command, Node *input)
     if (input && str_is(name, "select-object"))
         return lower_selection(p, command, input);
     Node *made = str_is(name, "new-object") ? lower_construction(p, command) : NULL;
+    made = str_is(name, "add-member") ? lower_addition(p, command, input) : made;
     if (made)
         return made;
+    if (str_is(name, "rename-item"))
+        lower_renaming(p, command);
+    if (command->is_own && input) { /* which parameter takes it is not known: the next one */
+        chain_add(&command->positional, input);
+        input = NULL;
+    }
     chain_add(&command->paths, command->positional.first);
     chain_add(&command->paths, command->named.first);
     chain_add(&command->paths, input ? labelled(p, S("InputObject"), input) : NULL);

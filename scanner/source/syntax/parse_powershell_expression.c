@@ -184,6 +184,10 @@ static Node *parse_member_of(Parser *p, Node *object)
     Str name = advance(p)->text;
     if (is_static && str_eq_nocase(name, S("new")))
         return object;
+    bool is_reflected = object->kind == NODE_MEMBER && object->a->kind == NODE_MEMBER &&
+                        str_eq_nocase(object->a->text, S("PSObject"));
+    if (is_reflected && str_eq_nocase(name, S("Remove"))) /* $a.PSObject.Properties.Remove(name) */
+        object = object->a->a;
     if (!str_eq_nocase(name, S("ForEach")) && !str_eq_nocase(name, S("Where")))
         return node_member(p, object, name);
     Node *block = AT(p, "{") || AT(p, "(") ? descend(p, parse_atom) : NULL;

@@ -65,7 +65,7 @@ static Node *parse_plain_statement(Parser *p)
     node = parse_assignment(p);
     while (p->dialect->headers_in_parentheses && ACCEPT(p, ","))
         node = node_block(p, node, parse_assignment(p));
-    return speaks(p, RB) ? parse_modifiers(p, node) : node;
+    return speaks(p, RB) ? parse_modifiers(p, node) : with_out_value(p, node);
 }
 
 Node *parse_statement(Parser *p)

@@ -1,6 +1,7 @@
 #include "scanner/source/syntax/parser.h"
 
 #include "scanner/base/limits.h"
+#include "scanner/base/path.h"
 
 Node *node_new(Parser *p, NodeKind kind)
 {
@@ -32,6 +33,20 @@ Node *node_name(Parser *p, Str text)
     return node;
 }
 
+/* In any language: one word with a backslash, which ends in a file's name and an extension. A
+ * regular expression would have escaped that dot too. */
+static bool is_windows_path(Str text)
+{
+    size_t slash =
+        str_find_byte(text, '\\') == NOT_FOUND ? NOT_FOUND : str_find_last_byte(text, '\\');
+    if (slash == NOT_FOUND || path_extension(str_skip(text, slash + 2)).len == 0)
+        return false;
+    for (size_t i = 0; i < text.len; i++)
+        if (!is_word(text.ptr[i]) && str_find_byte(S("\\.-%~:"), text.ptr[i]) == NOT_FOUND)
+            return false;
+    return true;
+}
+
 /* A backslash stays where it could only be a shell's, in a script that the string holds. */
 static Str with_slashes(Arena *arena, Str text)
 {
@@ -48,8 +63,9 @@ Node *node_take(Parser *p, NodeKind kind)
 {
     Node *node = node_new(p, kind);
     node->text = advance(p)->text;
-    if (kind == NODE_STRING && p->dialect->backslash_paths &&
-        str_find_byte(node->text, '\\') != NOT_FOUND)
+    if (kind == NODE_STRING &&
+        (p->dialect->backslash_paths ? str_find_byte(node->text, '\\') != NOT_FOUND
+                                     : is_windows_path(node->text)))
         node->text = with_slashes(p->arena, node->text);
     return node_end(p, node);
 }
