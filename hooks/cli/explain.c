@@ -83,7 +83,7 @@ static void print_traces(Arena *arena, FindingList findings)
 {
     for (size_t i = 0; i < findings.len; i++) {
         const Finding *finding = &findings.items[i];
-        printf("Line %u: %s%s\n", finding->line, show_copy(arena, finding).ptr,
+        printf("Line %u: %s%s\n", finding->line, show_label(arena, finding).ptr,
                finding->trace.len > 1 ? ", by way of:" : ".");
         for (size_t step = 0; finding->trace.len > 1 && step < finding->trace.len; step++)
             printf("  %4u  %s\n", finding->trace.items[step].line,
@@ -164,6 +164,8 @@ static bool print_verdicts(Case *c, const Registry *gates)
         refusal = allowance_offered(c->arena, refusal);
         printf("\n%s %s\n", name, refusal.len ? "refuses:" : "passes.");
         refused = refused || refusal.len;
+        refusal = refusal.len ? refusal : c->warning;
+        c->warning = S("");
         for (Str line; str_next(&refusal, '\n', &line);)
             terminal_say(c->arena, "  %.*s", STR_ARG(line));
     }

@@ -56,7 +56,7 @@ class Explain(HookJourney):
         self.write({"a.ipynb": json.dumps({"cells": [{"cell_type": "code", "source": COPYING}]})})
         done = self.tama("explain", "--file", "a.ipynb")
         self.assertEqual(done.returncode, 1, done.stderr)
-        self.assertIn("Line 1: shutil.copy of codex", done.stdout)
+        self.assertIn("Line 1: shutil.copy copies Codex", done.stdout)
 
     def test_a_pass(self):
         done = self.tama("explain", "ln -s ~/.codex/auth.json out")

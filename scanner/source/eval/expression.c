@@ -98,6 +98,7 @@ static const Value *evaluate_record(Interp *in, Scope *scope, const Node *node)
     token_note_overrides(in, entries);
     token_note_tags(in, entries);
     guess_delivery(in, entries);
+    guess_volumes(in, scope, node);
     const Object *class = object_of(node->b ? evaluate(in, scope, node->b) : NULL, OBJECT_CLASS);
     if (class)
         return construct(in, class->class, entries);

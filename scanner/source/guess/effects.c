@@ -202,6 +202,7 @@ static void call_callbacks(Interp *in, const Invocation *call)
 const Value *call_unknown(Interp *in, const Invocation *call)
 {
     call_callbacks(in, call);
+    guess_mounts(in, call);
     for (size_t i = 0; i < call->arguments.len; i++)
         run_if_script(in, call->arguments.items[i].value);
     bool has_store =

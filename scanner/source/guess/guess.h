@@ -22,6 +22,9 @@ const Value *bytes_among(Interp *in, ArgumentList arguments); /* or NULL */
 /* commands.c */
 bool runs_a_command(Interp *in, const Invocation *call, bool has_store);
 
+/* mounts.c */
+void guess_mounts(Interp *in, const Invocation *call);
+
 /* documents.c */
 Lineage lineage_of_value(Interp *in, const Value *value);
 bool is_network_call(Interp *in, const Invocation *call);

@@ -28,6 +28,7 @@ const Value *unknown_part(Interp *in, const Value *whole, Str name);
 void guess_assignment(Interp *in, Scope *scope, const Node *holder, const Value *object, Str name,
                       const Value *value);
 void guess_delivery(Interp *in, ArgumentList fields); /* of a record being made */
+void guess_volumes(Interp *in, Scope *scope, const Node *record);
 void run_shell_in_record(Interp *in, ArgumentList fields);
 void run_shell_in_list(Interp *in, ValueList items);
 void run_if_script(Interp *in, const Value *value);
