@@ -166,6 +166,8 @@ AGAIN = -s --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
 SANITIZED = -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all -fsanitize=$(1)
 MEMORY_CHECKS = address,undefined
 FUZZ_SECONDS ?= 600
+# Tracing each comparison slows a parser many times over, and words.dict gives the same hints.
+UNTRACED = -fno-sanitize-coverage=trace-cmp,stack-depth
 
 # Read by the shell, so that any character can stand in the folder's name.
 export DIR
@@ -206,7 +208,7 @@ test-tsan:
 fuzz:
 	@sh .ci/needs install build sanitizers
 	@$(MAKE) $(AGAIN) BUILD=$(BUILD)/fuzz CC=clang \
-		CFLAGS='$(call SANITIZED,$(MEMORY_CHECKS)) -fsanitize=fuzzer-no-link' fuzzers
+		CFLAGS='$(call SANITIZED,$(MEMORY_CHECKS)) -fsanitize=fuzzer-no-link $(UNTRACED)' fuzzers
 	@sh tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(ONLY)
 
 bench:

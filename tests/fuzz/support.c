@@ -3,10 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "scanner/base/limits.h"
 #include "scanner/rule/evaluation.h"
 
 /* Far less than a real file gets, so that inputs which spend it all do not take over the run. */
-enum { STEPS = 10000 };
+enum { STEPS = 3000 };
 
 void fuzz_require(bool holds, const char *promise)
 {
@@ -37,13 +38,14 @@ static Results analyse(Arena *arena, Str name, Str text)
     Results unread = {0};
     const Source *source = evaluation_source(arena, name, text, &unread);
     Evaluation *evaluation = evaluation_new(arena, catalog(), NULL);
-    evaluation->machine.steps_left = STEPS;
+    /* Reading a file adds an allowance for each of its bytes, which this takes back. */
+    evaluation->machine.steps_left = STEPS - LIMIT_STEPS_PER_BYTE * (source ? source->text.len : 0);
     return source ? evaluation_read_file(evaluation, source) : unread;
 }
 
 void fuzz_analyse(Str input, const char *const *names, size_t count)
 {
-    Arena arena = {0};
+    static Arena arena; /* reused, since the sanitizer makes fresh memory dear */
     Str name = str_from(names[fuzz_choose(&input, count)]);
     Results results = analyse(&arena, name, input);
     unsigned most_lines = 1;
@@ -59,5 +61,5 @@ void fuzz_analyse(Str input, const char *const *names, size_t count)
         fuzz_require(str_contains(text, finding->statement), "a statement is the file's own text");
         fuzz_require(finding->store && finding->trace.len, "a finding has a store and a trace");
     }
-    arena_release(&arena);
+    arena_reset(&arena);
 }

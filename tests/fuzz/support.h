@@ -16,4 +16,8 @@ size_t fuzz_choose(Str *input, size_t count);
 /* Analyses the input as a file with one of these names, and checks what is found in it. */
 void fuzz_analyse(Str input, const char *const *names, size_t count);
 
+/* A file name for each source language. A seed's first byte picks one: 0 to 9, and then a colon. */
+#define FUZZ_SOURCE_NAMES                                                                          \
+    "a.js", "a.ts", "a.tsx", "a.py", "a.rs", "a.go", "a.swift", "a.rb", "a.cs", "a.php", "a.ps1"
+
 #endif
