@@ -20,7 +20,8 @@ static bool is_harness_folder(Str name, const Store *store)
     return str_eq(name, store->id) || str_list_has(store->words, name);
 }
 
-/* /seed, backups/{?name}, and with the harness's name .codex-ro, /mnt/.codex and host/.codex. */
+/* Guess "restore-by-name": /seed, backups/{?name}, and with the harness's name .codex-ro,
+ * /mnt/codex and host/.codex. */
 static bool is_called_saved(const Catalog *catalog, Str folder, const Store *store)
 {
     Str name = path_base(folder);
@@ -34,13 +35,19 @@ static bool is_called_saved(const Catalog *catalog, Str folder, const Store *sto
            (says(catalog, name, WORDS_MOUNT) || says(catalog, name, WORDS_BACKUP));
 }
 
-/* An archive with only a harness's name may be its program, or its skills. */
+static bool is_called_kept(const Catalog *catalog, Str name)
+{
+    return says(catalog, name, WORDS_BACKUP) || says(catalog, name, WORDS_ACCOUNT);
+}
+
+/* Guess "archive-by-name". One with only a harness's name may be its program, or its skills, and
+ * a seed is as often its settings. */
 static bool is_called_sign_in(const Catalog *catalog, Str archive, const Store *store,
                               bool among_others)
 {
     Str name = path_base(archive);
-    bool is_saved = says(catalog, name, WORDS_SAVED) || says(catalog, name, WORDS_STORE) ||
-                    says(catalog, path_base(path_dir(archive)), WORDS_SAVED);
+    bool is_saved = says(catalog, name, WORDS_STORE) || is_called_kept(catalog, name) ||
+                    is_called_kept(catalog, path_base(path_dir(archive)));
     if (!names_harness(name, store))
         return is_saved && !among_others;
     return is_saved || name_has_word(name, S("home")) || str_at(name, 0) == '.';

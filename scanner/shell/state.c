@@ -203,6 +203,27 @@ static const Value *join_all(Shell *shell, ValueList pieces)
     return joined;
 }
 
+static bool is_choice_of_stores(Shell *shell, const Value *value)
+{
+    size_t stores = 0;
+    VALUE_EACH (item, value)
+        stores += item->kind == VALUE_TEXT && item->text.len < LIMIT_SHORT_TEXT &&
+                  relevance_of(shell->machine, item) == RELEVANCE_STORE;
+    return stores > 1;
+}
+
+/* Each alternative of a piece would make another copy of a whole script. So beside a long text, a
+ * choice gives only its foremost text, unless it chooses among stores. */
+static void narrow_beside_long_text(Shell *shell, ValueList pieces)
+{
+    bool is_long = false;
+    for (size_t i = 0; i < pieces.len; i++)
+        is_long |= longest_text(pieces.items[i]) >= LIMIT_SHORT_TEXT;
+    for (size_t i = 0; i < pieces.len && is_long; i++)
+        if (!is_choice_of_stores(shell, pieces.items[i]))
+            pieces.items[i] = relevance_foremost(shell->machine, pieces.items[i]);
+}
+
 const Value *pieces_join(Shell *shell, const Piece *last, const Piece *start)
 {
     if (!last || last == start)
@@ -212,6 +233,7 @@ const Value *pieces_join(Shell *shell, const Piece *last, const Piece *start)
     ValueList pieces = {0};
     for (; last && last != start && machine_spend(shell->machine, 1); last = last->earlier)
         VEC_PUSH(shell->arena, &pieces, last->value);
+    narrow_beside_long_text(shell, pieces);
     /* A text that is appended to is not copied: value_concat() grows it where it lies. */
     if (!pieces.len || longest_text(pieces.items[pieces.len - 1]) < SHORTEST_GROWN)
         return join_all(shell, pieces);
