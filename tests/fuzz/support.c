@@ -36,7 +36,7 @@ static const Catalog *catalog(void)
 static Results analyse(Arena *arena, Str name, Str text)
 {
     Results unread = {0};
-    const Source *source = evaluation_source(arena, name, text, &unread);
+    const Source *source = evaluation_source(arena, catalog(), name, text, &unread);
     Evaluation *evaluation = evaluation_new(arena, catalog(), NULL);
     /* Reading a file adds an allowance for each of its bytes, which this takes back. */
     evaluation->machine.steps_left = STEPS - LIMIT_STEPS_PER_BYTE * (source ? source->text.len : 0);
