@@ -191,8 +191,9 @@ const Value *method_of(Interp *in, const Value *object, Str name, bool eager)
 static const Value *member_of_symbol(Interp *in, Symbol *symbol, Str name)
 {
     const Value *field = symbol->type ? known_field(in, symbol->type->text, name) : NULL;
-    /* What an import holds is for its own module to say, whatever its fields are called. */
-    bool is_import = symbol->is_free && symbol->module.len;
+    /* What an import holds is for its own module to say, whatever its fields are called.
+     * sys.argv alone is set from outside. */
+    bool is_import = symbol->is_free && symbol->module.len && !str_is(name, "argv");
     field = field || is_import ? field : known_field(in, S(""), name);
     Symbol member = {
         .name = name, .parent = symbol, .is_free = symbol->is_free, .scope = symbol->scope};
