@@ -16,7 +16,7 @@ const Section entry_sections[SECTION_COUNT] = {
     "prints-input prints-operand prints-installed"
 #define HABIT_WORDS                                                                                \
     "descends shallow ignores sees-all expression long-options bare-options method credential "    \
-    "files-only"
+    "files-only drops"
 #define OPTION_MEMBERS                                                                             \
     "switches values output into folder handed loads input code command only except"
 

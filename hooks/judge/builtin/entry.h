@@ -63,6 +63,7 @@ enum {
     HABIT_METHOD = 1 << 7,       /* a call whose first operand is its receiver */
     HABIT_CREDENTIAL = 1 << 8,   /* its words give it a credential */
     HABIT_FILES_ONLY = 1 << 9,   /* it finds no folders */
+    HABIT_DROPS = 1 << 10,       /* it drops the lines of its input that hold its last word */
 };
 
 /* What an option's value is. */

@@ -15,6 +15,7 @@ typedef struct {
     Arena *arena;
     Origins origins;
     size_t steps;
+    StrList dropped; /* patterns for the paths that filters on the way take out */
 } Tracer;
 
 static void trace(Tracer *t, Str path);
@@ -47,6 +48,8 @@ static Str top_of_checkout(Arena *arena, Str folder)
 
 static void add_search(Tracer *t, Search search, Str root, Str spelled)
 {
+    for (size_t i = 0; i < t->dropped.len; i++)
+        VEC_PUSH(t->arena, &search.except, t->dropped.items[i]);
     search.root = root;
     search.spelled = spelled;
     if (hole_in(root))
@@ -77,6 +80,25 @@ static void trace_found(Tracer *t, Str root, const Job *job)
         add_search(t, search, root, root);
 }
 
+/* Through `grep -v 'node_modules\|^./dist'`, each alternative is taken for plain text. */
+static void trace_filtered(Tracer *t, Str path, Hole hole, const Job *filter)
+{
+    size_t before = t->dropped.len;
+    Str patterns = word_text(filter->argv.items[filter->argv.len - 1]);
+    patterns = filter->conduct.habits & HABIT_DROPS
+                   ? str_replace(t->arena, patterns, S("\\"), S(""))
+                   : S("");
+    for (Str text; str_next(&patterns, '|', &text);) {
+        while (str_at(text, 0) == '^' || str_at(text, 0) == '(')
+            text = str_skip(text, 1);
+        str_strip_suffix(&text, S(")"));
+        if (text.len)
+            VEC_PUSH(t->arena, &t->dropped, str_format(t->arena, "/*%.*s*", STR_ARG(text)));
+    }
+    trace_lines(t, path, hole, filter, filter->effect->source);
+    t->dropped.len = before;
+}
+
 /* Says whether the job's entry tells what it prints. */
 static bool trace_output(Tracer *t, Str path, Hole hole, const Job *job)
 {
@@ -93,7 +115,7 @@ static bool trace_output(Tracer *t, Str path, Hole hole, const Job *job)
     else if (prints & PRINTS_OPERAND && job->operands.len)
         trace_lines(t, path, hole, job, job->operands.items[0]);
     else if (prints & PRINTS_INPUT && !job->operands.len)
-        trace_lines(t, path, hole, job, job->effect->source);
+        trace_filtered(t, path, hole, job);
     else
         return prints & PRINTS_TEMPORARY;
     return true;

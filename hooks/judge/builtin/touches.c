@@ -61,9 +61,10 @@ static void add_handed(Reader *r, const Value *word)
             text = str_skip(text, equals + 1);
         else if (str_at(text, 0) == '-')
             text = str_contains(text, S("/")) ? str_skip(text, 2) : S("");
+        TouchKind kind = str_ends(text, S(":ro")) ? TOUCH_SHOWN : TOUCH_HANDED;
         text = str_slice(text, 0, str_find_byte(text, ':'));
         if (!str_contains(text, S("\n")))
-            add_text(r, TOUCH_HANDED, text);
+            add_text(r, kind, text);
     }
 }
 
@@ -165,6 +166,23 @@ static void add_script(Reader *r)
     }
 }
 
+/* The operands, and the values of options that the entry does not declare; but not --ignore's. */
+static void add_loaded(Reader *r)
+{
+    const Job *job = r->job;
+    for (size_t i = 1, next = 0; i < job->argv.len && next < job->operands.len; i++) {
+        if (job->argv.items[i] != job->operands.items[next])
+            continue;
+        Str before = word_text(job->argv.items[i - 1]);
+        if (!excludes(before) || str_contains(before, S("=")))
+            add(r, TOUCH_LOADS, job->argv.items[i]);
+        next++;
+    }
+    for (size_t i = 0; i < job->options.len; i++)
+        if (job->options.items[i].use == OPTION_SWITCH && !excludes(job->options.items[i].name))
+            add(r, TOUCH_LOADS, job->options.items[i].value);
+}
+
 static void add_operands(Reader *r)
 {
     const Job *job = r->job;
@@ -186,7 +204,7 @@ static void add_operands(Reader *r)
     if (files & FILES_BUILDS)
         add_folder(r, TOUCH_BUILDS);
     if (files & (FILES_BUILDS | FILES_LOADS))
-        add_each(r, TOUCH_LOADS, job->operands);
+        add_loaded(r);
     if (files & FILES_DOUBTFUL || job->doubted.len) {
         add_folder(r, TOUCH_SHOWN);
         add_each(r, TOUCH_SHOWN, job->operands);
@@ -215,14 +233,10 @@ static bool suggests_output(Arena *arena, Str option)
     return false;
 }
 
-/* No entry lists all of a program's options, so those that it leaves out are not taken on trust. */
+/* No entry lists all of a program's options, so one such as --out-dir is not taken on trust. */
 static void add_undeclared(Reader *r)
 {
     const Job *job = r->job;
-    for (size_t i = 0; i < job->options.len; i++)
-        if (job->options.items[i].use == OPTION_SWITCH &&
-            job->conduct.files & (FILES_BUILDS | FILES_LOADS))
-            add(r, TOUCH_LOADS, job->options.items[i].value);
     bool starts_another = job->conduct.files & (FILES_RUNS | FILES_WRAPS | FILES_REMOTE);
     for (size_t i = 1; i < job->argv.len && !starts_another; i++) {
         Str word = word_text(job->argv.items[i]);

@@ -104,12 +104,20 @@ void weigh_search(Scales *scales, const Touch *touch, Search search)
                     STR_ARG(shown_path(scales, &spot))));
 }
 
-/* "node_modules/x is broken" is a sentence, and in code most strings are no paths. */
+/* "node_modules/x is broken" is a sentence, and in code most strings are no paths. A known program
+ * that is given all dependencies, as a container is, most likely uses them as a cache. */
 static Stance stance_on_handed(const Touch *touch, const Spot *spot)
 {
     if (str_contains(spot->missing, S(" ")))
         return SURELY_PASS;
+    if (touch->job && touch->job->familiarity == JOB_KNOWN && survey_is_whole_dependency(spot))
+        return LIKELY_PASS;
     return touch->code && !str_contains(touch->word, S("/")) ? LIKELY_PASS : LIKELY_REFUSE;
+}
+
+static bool is_in_programs_folder(Str path)
+{
+    return str_in(path_base(path_dir(path)), "bin .bin scripts");
 }
 
 /* Running an installed tool is ordinary use, as is removing all dependencies to reinstall them. */
@@ -126,8 +134,7 @@ static Stance stance_on(const Touch *touch, const Spot *spot)
     case TOUCH_RUNS:
         if (!is_installed)
             return SURELY_REFUSE;
-        return external->is_tool || str_contains(touch->word, S("bin/")) ? SURELY_PASS
-                                                                         : LIKELY_PASS;
+        return external->is_tool || is_in_programs_folder(touch->word) ? SURELY_PASS : LIKELY_PASS;
     case TOUCH_SHOWN:
         return LIKELY_PASS;
     case TOUCH_LOADS:
