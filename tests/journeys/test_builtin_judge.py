@@ -101,6 +101,12 @@ class WithModel(Settled):
         self.assert_passed(self.shell(EXTERNAL, "find . -name '*.js' -delete"))
         self.assertIn(f"~/project/{PACKAGE}/index.js", str(self.judge.questions))
 
+    def test_the_model_decides_on_a_path_that_code_comes_by_from_nowhere(self):
+        self.configure(judge=self.model | {"ask": "unsure"})
+        self.judge.verdict = "refuse"
+        self.assert_refused(self.shell(EXTERNAL, "python3 -c \"import a; open(a.where(), 'w')\""), SENTENCE)
+        self.assert_passed(self.shell(EXTERNAL, "python3 -c \"import tempfile as t; open(t.mkstemp()[1], 'w')\""))
+
     def test_the_model_is_told_no_variables_value(self):
         self.configure(judge=self.model)
         code = "import os, requests; open(os.environ['NAME'] + requests.__file__, 'w')"

@@ -156,6 +156,9 @@ Job job_of_call(const JobContext *context, const Effect *call)
         VEC_PUSH(arena, &argv, call->source ? call->source : value_unknown());
     for (size_t i = 0; i < call->argv.len; i++)
         VEC_PUSH(arena, &argv, call->argv.items[i]);
+    /* In p.unlink(), the path is a receiver that the engine knows nothing of. */
+    if (argv.len == 1 && first.files & (FILES_CHANGES | FILES_CREATES | FILES_DELETES))
+        VEC_PUSH(arena, &argv, value_unknown());
 
     Fitting f = fitting_of(context, call, argv, call->verb);
     f.is_call = true;

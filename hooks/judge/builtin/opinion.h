@@ -30,7 +30,7 @@ typedef VEC(Contact) ContactList;
 
 typedef struct {
     Opinion opinion;
-    /* What speaks for a refusal: external paths, and words that are not concrete. */
+    /* The external paths that speak for a refusal, and the unknown ones that it changes. */
     ContactList contacts;
     StrList unresolved;
 } ChangeOpinion;

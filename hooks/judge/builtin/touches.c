@@ -1,5 +1,7 @@
 #include "hooks/judge/builtin/touches.h"
 
+#include <glob.h>
+
 #include "hooks/judge/builtin/patch_input.h"
 #include "scanner/base/path.h"
 
@@ -87,6 +89,17 @@ static void hand_over(Reader *r, ValueList words)
     }
 }
 
+static void hand_over_matches(Reader *r, Str pattern)
+{
+    glob_t found;
+    Str whole = word_path(r->arena, word_text(r->job->folder), pattern);
+    if (path_is_absolute(pattern) || glob(whole.ptr, GLOB_NOSORT, NULL, &found) != 0)
+        return;
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        add_text(r, TOUCH_HANDED, str_copy(r->arena, str_from(found.gl_pathv[i])));
+    globfree(&found);
+}
+
 /* In code that is not followed, any word with a slash may be a path. */
 static void hand_over_strings(Reader *r, Str code)
 {
@@ -96,8 +109,11 @@ static void hand_over_strings(Reader *r, Str code)
         Str word = str_slice(code, at, end);
         if (str_strip_prefix(&word, S("~/")))
             word = path_join(r->arena, r->plan->context.host->home, word);
-        if (str_contains(word, S("/")) && !hole_in(word))
-            add_text(r, TOUCH_HANDED, word);
+        if (!str_contains(word, S("/")) || hole_in(word))
+            continue;
+        add_text(r, TOUCH_HANDED, word);
+        if (str_contains(word, S("*")))
+            hand_over_matches(r, word);
     }
 }
 

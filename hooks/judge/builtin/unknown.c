@@ -5,12 +5,12 @@
 #include "scanner/base/glob.h"
 #include "scanner/base/path.h"
 
-/* Each Map is a set. */
 typedef struct {
     Scales *scales;
-    Map concrete;        /* the statements of code that are seen to change a known path */
-    Map remade;          /* the unknown paths that are removed and then made anew */
-    Map spelled, traced; /* the inline programs that have been searched, in two ways */
+    Map concrete; /* a set of the statements of code that are seen to change a known path */
+    Map remade; /* a set of the unknown paths that are removed and then made anew */
+    Map spelled; /* a set of the inline programs whose strings have been weighed */
+    Map traced; /* of bool *: what weigh_sources() said of each */
     Origins *any_output;
 } Unknowns;
 
@@ -22,9 +22,11 @@ static Search search_of_call(const Scales *scales, const Job *call)
     for (size_t i = 0; i < call->operands.len; i++)
         if (value_is_known(call->operands.items[i], NULL))
             path = path_join(scales->arena, path, word_text(call->operands.items[i]));
-    bool is_pattern = glob_has_wildcard(path, 0);
+    bool is_pattern = glob_has_wildcard(path, 0) || call->conduct.habits & HABIT_METHOD;
     if (is_pattern)
         VEC_PUSH(scales->arena, &search.only, path_base(path));
+    if (is_pattern && !glob_has_wildcard(path, 0))
+        path = path_dir(path);
     if (is_pattern && !(call->conduct.habits & HABIT_DESCENDS) && !str_contains(path, S("**")))
         search.depth = 0;
     for (; glob_has_wildcard(path, 0); path = path_dir(path))
@@ -49,30 +51,45 @@ static void weigh_strings(Scales *scales, const Touch *touch)
     }
 }
 
-/* Code can come by a path only through what it spells, lists or asks for. The engine also reads
- * each function with unknown arguments, so what it spells counts only where no call is known. */
-static void weigh_unknown_in_code(Unknowns *unknowns, const Touch *touch)
+/* Weighs what the code lists or asks the place of, and says whether anything there accounts for an
+ * unknown path. */
+static bool weigh_sources(Scales *scales, const Touch *touch)
 {
-    Scales *scales = unknowns->scales;
     const Plan *plan = scales->plan;
-    weigh_as_unsure(scales);
-    bool is_wholly_unknown =
-        str_at(touch->word, 0) == HOLE_OPEN && !map_get(&unknowns->concrete, statement_of(touch));
-    if (is_wholly_unknown && map_add(scales->arena, &unknowns->spelled, touch->code->text))
-        weigh_strings(scales, touch);
-    if (!map_add(scales->arena, &unknowns->traced, touch->code->text))
-        return;
     Str locator = code_locator(plan, touch->code);
     if (locator.len)
         weigh_against_word(
             scales, touch,
             str_format(scales->arena, "may come from %s, which locates a dependency", locator.ptr));
+    bool has_source = locator.len;
     for (size_t i = 0; i < plan->jobs.len; i++) {
         const Job *call = plan->jobs.items[i];
-        if (call->effect->place.source == touch->code && call->conduct.prints & PRINTS_FOUND &&
-            value_is_known(call->folder, NULL))
+        if (call->effect->place.source != touch->code)
+            continue;
+        has_source |= call->conduct.prints & (PRINTS_FOUND | PRINTS_TEMPORARY);
+        if (call->conduct.prints & PRINTS_FOUND && value_is_known(call->folder, NULL))
             weigh_search(scales, touch, search_of_call(scales, call));
     }
+    return has_source;
+}
+
+/* Code most likely comes by a path through what it spells, lists or asks for. The engine also reads
+ * each function with unknown arguments, so a statement with a known path too is accounted for. */
+static void weigh_unknown_in_code(Unknowns *unknowns, const Touch *touch)
+{
+    Scales *scales = unknowns->scales;
+    weigh_as_unsure(scales);
+    void **traced = map_slot(scales->arena, &unknowns->traced, touch->code->text);
+    if (!*traced) {
+        bool *has_source = *traced = NEW(scales->arena, bool);
+        *has_source = weigh_sources(scales, touch);
+    }
+    if (str_at(touch->word, 0) != HOLE_OPEN || map_get(&unknowns->concrete, statement_of(touch)) ||
+        !map_add(scales->arena, &unknowns->spelled, touch->code->text))
+        return;
+    weigh_strings(scales, touch);
+    if (!*(bool *)*traced)
+        VEC_PUSH(scales->arena, &scales->result.unresolved, touch->word);
 }
 
 /* Whether a path that stays unknown is still most likely the user's: a new name in a folder of
