@@ -8,9 +8,9 @@
 typedef struct {
     Scales *scales;
     Map concrete; /* a set of the statements of code that are seen to change a known path */
-    Map remade; /* a set of the unknown paths that are removed and then made anew */
-    Map spelled; /* a set of the inline programs whose strings have been weighed */
-    Map traced; /* of bool *: what weigh_sources() said of each */
+    Map remade;   /* a set of the unknown paths that are removed and then made anew */
+    Map spelled;  /* a set of the inline programs whose strings have been weighed */
+    Map traced;   /* of bool *: what weigh_sources() said of each */
     Origins *any_output;
 } Unknowns;
 
