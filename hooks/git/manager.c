@@ -45,7 +45,7 @@ Manager manager_find(Arena *arena, Str top, Str hooks_folder)
     if (top.len == 0)
         return (Manager){0};
     Manager lefthook = {MANAGER_LEFTHOOK, "lefthook", .top = top};
-    Manager husky = {MANAGER_HUSKY, "husky", top, .config = path_join(arena, top, S(".husky"))};
+    Manager husky = {MANAGER_SCRIPTS, "husky", top, .config = path_join(arena, top, S(".husky"))};
     husky.owns_folder = str_is(path_base(hooks_folder), ".husky");
     if (husky.owns_folder || str_is(path_base(hooks_folder), "_")) {
         husky.config = husky.owns_folder ? hooks_folder : path_dir(hooks_folder);
@@ -56,11 +56,27 @@ Manager manager_find(Arena *arena, Str top, Str hooks_folder)
     return file_is_folder(husky.config.ptr) ? husky : (Manager){0};
 }
 
+bool manager_is_shell(Str text)
+{
+    text = str_trim(str_without_bom(text));
+    return !str_starts(text, S("#!")) ||
+           str_contains(str_slice(text, 0, text_line_end(text, 0)), S("sh"));
+}
+
+Manager manager_of_project(Arena *arena, Str top, Str hooks_folder)
+{
+    Str below;
+    if (top.len == 0 || !path_within(hooks_folder, top, &below) || below.len == 0 ||
+        !uncommitted_is_tracked(arena, top, hooks_folder))
+        return (Manager){0};
+    return (Manager){MANAGER_SCRIPTS, "the project", top, hooks_folder, .owns_folder = true};
+}
+
 bool manager_runs(const Manager *manager, Str hook_text)
 {
     if (manager->kind == MANAGER_LEFTHOOK)
         return str_contains(hook_text, S("call_lefthook"));
-    return manager->kind == MANAGER_HUSKY &&
+    return manager->kind == MANAGER_SCRIPTS &&
            (manager->owns_folder || str_contains(hook_text, S("\"$0\")/h\"")) ||
             str_contains(hook_text, S("${0%/*}/h\"")));
 }
@@ -141,14 +157,13 @@ static Str with_script_line(Arena *arena, Place place)
                       STR_ARG(str_skip(text, at)));
 }
 
-/* Only a new key at the end of a file can be added without reading that file as its manager does.
+/* To lefthook's file only a new key at the end can be added, short of parsing it as lefthook does.
  */
 static bool can_add(const Manager *manager, Place place, const char *hook)
 {
     Str text = str_trim(str_without_bom(place.text));
-    if (manager->kind == MANAGER_HUSKY)
-        return !manager->owns_folder || !str_starts(text, S("#!")) ||
-               str_contains(str_slice(text, 0, text_line_end(text, 0)), S("sh"));
+    if (manager->kind == MANAGER_SCRIPTS)
+        return !manager->owns_folder || manager_is_shell(text);
     return str_in(path_extension(place.path), "yml yaml") && !str_starts(text, S("{")) &&
            !str_contains(text, str_from(hook));
 }
@@ -171,7 +186,7 @@ bool manager_join(Buf *report, const Manager *manager, const char *hook, bool dr
                     "run `tama install git` again: %s",
                     manager->name, hook, place.path.ptr, CHECK_LINE);
 
-    bool is_script = manager->kind == MANAGER_HUSKY;
+    bool is_script = manager->kind == MANAGER_SCRIPTS;
     bool is_open = place.text.len && !str_ends(place.text, S("\n"));
     Str text = is_script ? with_script_line(arena, place)
                          : str_format(arena, "%.*s%s%s", STR_ARG(place.text), is_open ? "\n" : "",

@@ -13,19 +13,26 @@
     "if tama=$(git config " PROGRAM_SETTING " || command -v tama); then "                          \
     "\"$tama\" scan --staged --format refusal || exit; fi"
 
-typedef enum { MANAGER_NONE, MANAGER_HUSKY, MANAGER_LEFTHOOK } ManagerKind;
+/* MANAGER_SCRIPTS is a committed folder with a script for each hook: husky's, or the project's. */
+typedef enum { MANAGER_NONE, MANAGER_SCRIPTS, MANAGER_LEFTHOOK } ManagerKind;
 
 typedef struct {
     ManagerKind kind;
     const char *name;
     Str top;           /* of the work tree */
-    Str config;        /* husky's folder of scripts, or lefthook's personal file */
+    Str config;        /* the folder of scripts, or lefthook's personal file */
     Str shared_config; /* lefthook's committed file */
-    bool owns_folder;  /* git runs husky's scripts themselves, as up to its version 8 */
+    bool owns_folder;  /* git runs the scripts themselves, as with husky up to its version 8 */
 } Manager;
 
 /* `top` is empty in a bare repository. */
 Manager manager_find(Arena *arena, Str top, Str hooks_folder);
+
+/* The project itself, if it commits the folder that git takes its hooks from. */
+Manager manager_of_project(Arena *arena, Str top, Str hooks_folder);
+
+/* Whether a hook file with this text can take a line of shell. */
+bool manager_is_shell(Str text);
 
 /* Whether a hook file with this text runs the manager's configuration. */
 bool manager_runs(const Manager *manager, Str hook_text);
@@ -39,8 +46,7 @@ bool manager_join(Buf *report, const Manager *manager, const char *hook, bool dr
 bool manager_leave(Buf *report, const Manager *manager, const char *hook, bool dry_run,
                    Error *error);
 
-/* The name of another such program that wrote this hook file, and that tama cannot join; or NULL.
- */
+/* The name of a manager that wrote this hook file, and that tama cannot join; or NULL. */
 const char *manager_other(Str hook_text);
 
 #endif

@@ -167,6 +167,30 @@ class Hook(Committing):
         self.assertEqual(sorted(os.listdir(self.project / ".husky")), ["_", "pre-commit"])
         self.assertEqual((self.project / ".husky/pre-commit").read_text(), own)
 
+    def test_hooks_that_the_project_commits_get_a_line_that_is_safe_to_commit(self):
+        self.add_hook(".githooks/pre-commit", "#!/bin/sh\necho ran >>.git/runs\n")
+        self.git("config", "core.hooksPath", ".githooks")
+        self.commit({"b.sh": LINK})
+        self.assertIn("safe to commit", self.succeeds("install", "git"))
+        self.assertNotIn(str(TAMA), (self.project / ".githooks/pre-commit").read_text())
+        self.assertIn("the project runs tama", self.succeeds("doctor", "git"))
+        self.write({"b.sh": COPY})
+        self.assert_refused("commit", "-a")
+        self.succeeds("uninstall", "git")
+        self.assertEqual(self.git("status", "--short"), "M b.sh")
+
+    def test_a_committed_hook_that_is_no_shell_script_is_kept_and_the_user_told(self):
+        self.add_hook(".githooks/pre-commit", f"#!{sys.executable}\n")
+        self.git("config", "core.hooksPath", ".githooks")
+        self.commit({"b.sh": LINK})
+        self.assertIn("that folder is committed", self.succeeds("install", "git"))
+        self.write({"b.sh": COPY})
+        self.assert_refused("commit", "b.sh")
+
+    def test_hooks_that_are_switched_off(self):
+        self.git("config", "core.hooksPath", "/dev/null")
+        self.assertIn("switched off, as core.hooksPath is /dev/null", self.tama("install", "git").stderr)
+
     def test_another_manager_is_named(self):
         self.add_hook(".git/hooks/pre-commit", '#!/bin/sh\n[ "$SKIP_SIMPLE_GIT_HOOKS" = 1 ] && exit 0\n')
         self.assertRegex(self.succeeds("install", "git"), "simple-git-hooks will write over it.*\n.*scan --staged")
