@@ -74,7 +74,8 @@ static const Json *read_input(Arena *arena, const Json *payload)
 {
     const Json *input = tool_field(payload, "tool_input toolInput input toolArgs args arguments");
     JSON_EACH (member, input ? NULL : payload)
-        if (!input && tool_field(member, COMMAND_KEYS " " PATH_KEYS " " PATCH_KEYS))
+        if (!input &&
+            tool_field(member, COMMAND_KEYS " " PATH_KEYS " " PATCH_KEYS " commands files"))
             input = member;
     Error ignored;
     const Json *inner = str_starts(str_trim(json_string(input)), S("{"))

@@ -23,7 +23,7 @@ static bool run(const Tool *tool, Program program)
     return true;
 }
 
-static bool run_command(const Tool *tool, Str command)
+bool tool_run_command(const Tool *tool, Str command)
 {
     tool->call->command = command;
     return run(tool, (Program){.language = LANGUAGE_SHELL, .text = command});
@@ -56,7 +56,7 @@ bool tool_shell(const Tool *tool)
     if (json_type(field) == JSON_ARRAY)
         return run_argv(tool, S(""), field);
     Str command;
-    return tool_needs(tool, tool->input, COMMAND_KEYS, &command) && run_command(tool, command);
+    return tool_needs(tool, tool->input, COMMAND_KEYS, &command) && tool_run_command(tool, command);
 }
 
 bool tool_powershell(const Tool *tool)
@@ -77,7 +77,7 @@ bool tool_monitor(const Tool *tool)
 bool tool_typing(const Tool *tool)
 {
     Str text = tool_string(tool->input, "chars input text content");
-    return str_trim(text).len == 0 || run_command(tool, text);
+    return str_trim(text).len == 0 || tool_run_command(tool, text);
 }
 
 /* The functions that OMP gives to every eval cell, in terms that the engine knows. */
@@ -98,7 +98,7 @@ static bool calls_function(Str code, Str name)
     for (size_t from = 0, at; (at = str_find(str_skip(code, from), name)) != NOT_FOUND;) {
         char before = str_at(code, from + at - 1); /* 0 at the start */
         from += at + name.len;
-        if (!is_word(before) && before != '.' && str_at(code, from) == '(')
+        if (!is_word(before) && before != '.' && str_at(str_trim(str_skip(code, from)), 0) == '(')
             return true;
     }
     return false;

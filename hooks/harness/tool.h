@@ -12,9 +12,9 @@ typedef struct {
     Error *error;
 } Tool;
 
-#define COMMAND_KEYS "command cmd command_line commandLine"
-#define PATH_KEYS "file_path path filePath notebook_path file target_file"
-#define CONTENT_KEYS "content contents file_text"
+#define COMMAND_KEYS "command cmd command_line commandLine CommandLine"
+#define PATH_KEYS "file_path path filePath notebook_path file target_file TargetFile"
+#define CONTENT_KEYS "content contents file_text CodeContent"
 #define OLD_KEYS "old_string oldString old_str old_text oldText"
 #define NEW_KEYS "new_string newString new_str new_text newText"
 #define PATCH_KEYS "command input patchText patch"
@@ -30,6 +30,7 @@ bool tool_needs(const Tool *tool, const Json *object, const char *keys, Str *val
 Str tool_path(const Tool *tool, Str written);
 
 /* In run_tools.c */
+bool tool_run_command(const Tool *tool, Str command);
 bool tool_shell(const Tool *tool);
 bool tool_powershell(const Tool *tool);
 bool tool_monitor(const Tool *tool);

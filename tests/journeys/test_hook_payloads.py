@@ -81,6 +81,8 @@ SHELLS = [
     ("grok", "run_terminal_command", {"command": "TEXT"}),
     ("grok", "monitor", {"command": "TEXT"}),
     ("unknown", "terminal", {"commandLine": "TEXT"}),
+    ("unknown", "run", {"CommandLine": "TEXT"}),
+    ("unknown", "run_all", {"commands": ["true", "TEXT"]}),
     ("claude", "Execute", {"cmd": ["sh", "-c", "TEXT"]}),
 ]
 WRITES = [
@@ -99,6 +101,7 @@ WRITES = [
     ("cursor", "Write", {"file_path": "new.py", "content": "TEXT"}),
     ("grok", "write", {"file_path": "new.py", "content": "TEXT"}),
     ("grok", "hashline_edit", {"file_path": "new.py", "edits": [{"op": "write", "content": "TEXT"}]}),
+    ("unknown", "save_all", {"files": [{"path": "a.txt", "content": ""}, {"path": "new.py", "content": "TEXT"}]}),
     ("unknown", "save", {"target_file": "new.py", "contents": "TEXT"}),
 ]
 
@@ -187,7 +190,7 @@ class Payloads(HookJourney):
             for code, gate in [
                 (f"{start}write('out', {start}read('{store}'))", COPIES),
                 (f"{start}write('out', {start}read(env('HOME') + '/.codex/auth.json'))", COPIES),
-                (f"{start}write('{library}', 'x')", "block-external-source-edits"),
+                (f"{start}write ('{library}', 'x')", "block-external-source-edits"),
                 (f"{start}write('notes.txt', {start}read('{library}'))", None),
                 (f"display(({start}read('{store}')) == '')", None),
             ]:
