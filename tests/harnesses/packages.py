@@ -1,7 +1,9 @@
 """The npm packages behind each real harness and hook manager, installed when first needed."""
 
 import functools
+import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -21,14 +23,42 @@ PINNED = {
 NEWEST = bool(os.environ.get("NEWEST"))
 
 
+def npm(*args):
+    return subprocess.run(["npm", *args], capture_output=True, text=True)
+
+
+def number(version):
+    return [int(part) for part in version.split(".")]
+
+
+def releases(package, oldest):
+    """Newest first, down to `oldest`."""
+    versions = json.loads(npm("view", package, "versions", "--json").stdout)
+    stable = [version for version in versions if re.fullmatch(r"\d+\.\d+\.\d+", version)]
+    return sorted({oldest, *(v for v in stable if number(v) > number(oldest))}, key=number, reverse=True)
+
+
+def install(prefix, package, versions):
+    """The first of those versions whose dependencies the registry has."""
+    for version in versions:
+        release = f"{package}@{version}"
+        done = npm("install", "--prefix", prefix, "--ignore-scripts", "--no-audit", "--no-fund", "-E", release)
+        if done.returncode == 0:
+            print(f"installed {release}", flush=True)
+            return
+        missing = re.search(r"No matching version found for (\S+)\.", done.stderr)
+        if not missing:
+            break
+        print(f"NOT TESTED: {release}, as the registry lacks {missing[1]}", flush=True)
+    raise RuntimeError(f"cannot install {package}:\n{done.stderr}")
+
+
 @functools.cache
 def prefix_with(name):
     """The folder whose node_modules holds that program. Its install scripts are never run."""
     default = TAMA.parents[1] / ("harnesses-newest" if NEWEST else "harnesses")
     prefix = Path(os.environ.get("TAMA_HARNESSES", default))
-    if NEWEST or not all((prefix / "node_modules" / package).is_dir() for package in PINNED[name]):
-        install = ["npm", "install", "--prefix", str(prefix), "--ignore-scripts", "--no-audit", "--no-fund", "-E"]
-        install += [f"{package}@{'latest' if NEWEST else version}" for package, version in PINNED[name].items()]
-        print(*install, flush=True)
-        subprocess.run(install, check=True)
+    for package, pinned in PINNED[name].items():
+        if NEWEST or not (prefix / "node_modules" / package).is_dir():
+            install(prefix, package, releases(package, pinned) if NEWEST else [pinned])
     return prefix
