@@ -73,7 +73,7 @@ int64_t http_retry_after(const HttpReply *reply)
         wait = strtod(milliseconds.ptr, NULL);
     else if (seconds.len)
         wait = strtod(seconds.ptr, NULL) * 1000;
-    if (wait > LONGEST_WAIT_MS)
+    if (wait > (double)LONGEST_WAIT_MS)
         return LONGEST_WAIT_MS;
     return wait > 0 ? (int64_t)wait : 0;
 }

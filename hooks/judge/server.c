@@ -51,8 +51,8 @@ static bool read_completion(Attempt *attempt, const Json *reply, Str *text)
                     frame_excerpt(attempt->arena, declined).ptr);
     if (!str_in(finish, "stop eos eos_token"))
         return was_cut_short(attempt, finish);
-    if (tokens >= SMALLEST_CONTEXT_TOKENS &&
-        tokens * BYTES_PER_TOKEN_MOST < (double)attempt->data.len)
+    if (tokens >= (double)SMALLEST_CONTEXT_TOKENS &&
+        tokens * (double)BYTES_PER_TOKEN_MOST < (double)attempt->data.len)
         return fail(&attempt->error,
                     "it read only %.0f tokens of %zu bytes; give the model a longer context",
                     tokens, attempt->data.len);

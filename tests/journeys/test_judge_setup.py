@@ -144,6 +144,10 @@ class SetUp(JudgedJourney):
         self.assertIn("needs a judge that is a model", self.install("--judge-model", "m", status=2))
         self.assertIn('"a/b" is not a GitHub login', self.install("--account", "a/b", status=2))
 
+    def test_damaged_settings_are_an_error_and_the_gates_left_off_are_named(self):
+        self.write({".config/tama/config.json": '{"judge": {"knd": "builtin"}}'}, self.home)
+        self.assertIn(f"{KEYCHAIN}: not declared; fix the above", self.install(status=2))
+
 
 class Doctor(JudgedJourney):
     def test_it_checks_the_judge_the_account_and_the_checkout(self):
