@@ -7,7 +7,7 @@
 #include "scanner/report/refusal.h"
 #include "scanner/report/show.h"
 #include "scanner/rule/allow.h"
-#include "scanner/rule/prefilter.h"
+#include "scanner/rule/mention.h"
 
 typedef struct {
     Arena *arena;
@@ -92,7 +92,8 @@ static bool any_names_a_store(const Review *review, StrList texts)
 static bool review_file(Review *review, const Rebuilt *file)
 {
     Results results = {0};
-    if (prefilter_matches(review->names, file->text))
+    if (mention_may_be_store(review->arena, review->catalog, review->names,
+                             language_of_file(file->path, file->text), file->text))
         results = analyse_file(review->arena, review->catalog, file->path, file->text);
     add_unexcused(review, file, results.findings);
     add_unexcused(review, file, results.warnings);

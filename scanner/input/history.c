@@ -14,6 +14,7 @@
 #include "scanner/input/sift.h"
 #include "scanner/rule/analyse.h"
 #include "scanner/rule/fingerprint.h"
+#include "scanner/rule/mention.h"
 #include "scanner/rule/unread.h"
 
 enum { COMMITS_AT_ONCE = 256, BLOBS_AT_ONCE = 256 };
@@ -127,6 +128,10 @@ static Results analyse_blob(Arena *arena, Scan *scan, Str path, Str text, const 
         scan_count(scan, path);
     else if (sifted == SIFT_OTHER)
         held_in_text(arena, scan, path, text, &results);
+    if (sifted == SIFT_WANTED && !scan->options.unfiltered &&
+        !mention_may_be_store(arena, scan->catalog, scan->prefilter, language_of_file(path, text),
+                              text))
+        return results;
     return sift_wants(sifted) ? analyse_file(arena, scan->catalog, path, text) : results;
 }
 

@@ -4,6 +4,7 @@
 
 #include "scanner/link/resolve.h"
 #include "scanner/model/loss.h"
+#include "scanner/model/world.h"
 #include "scanner/rule/trace.h"
 
 static Connection *connection_of(Linker *linker)
@@ -27,6 +28,11 @@ static Parsed borrow(Connection *connection, Str path, Str text)
 static bool is_lead(Linker *linker, Str name)
 {
     return map_get(&connection_of(linker)->leads->names, name);
+}
+
+static const Store *store_of(Linker *linker, Str name)
+{
+    return map_get(&connection_of(linker)->leads->stores, name);
 }
 
 static const Value *field(Linker *linker, Str name)
@@ -56,6 +62,7 @@ static void offer(Linker *linker, Lead lead)
 {
     Connection *connection = connection_of(linker);
     Machine *machine = connection->machine;
+    lead.store = lead.value ? world_store_at(machine, lead.value) : NULL;
     VEC_PUSH(machine->arena, &connection->offers, lead);
     if (!connection->is_last_round || !lead.value || is_lead(linker, lead.name))
         return;
@@ -77,7 +84,7 @@ const Source *connection_open(Connection *connection, Str path, Str text)
 {
     Parsed entry = borrow(connection, path, text);
     connection->source = entry.source;
-    connection->linker = (Linker){is_lead, field, find, open_tree, offer, entry.tree};
+    connection->linker = (Linker){is_lead, store_of, field, find, open_tree, offer, entry.tree};
     connection->machine->linker = &connection->linker;
     connection->machine->find_file = find_script;
     return entry.source;
@@ -109,7 +116,8 @@ LeadList connection_offers(const Connection *connection, Arena *arena)
                                     value_text(arena, str_copy(arena, path->text),
                                                lasting_trace(connection, arena, path->trace)));
         VEC_PUSH(arena, &copies,
-                 (Lead){lead.kind, str_copy(arena, lead.owner), str_copy(arena, lead.name), paths});
+                 (Lead){lead.kind, str_copy(arena, lead.owner), str_copy(arena, lead.name), paths,
+                        lead.store});
     }
     return copies;
 }

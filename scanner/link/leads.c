@@ -15,8 +15,6 @@ typedef VEC(Offer) OfferList;
 /* The word that any file which uses the lead must hold. */
 static Str word_for(const Leads *leads, Str file, Lead lead)
 {
-    if (lead.kind == LEAD_FIELD && lead.owner.len)
-        return lead.owner;
     bool is_nameless = lead.kind == LEAD_NAME && str_is(lead.name, "default");
     return is_nameless ? module_word(leads->family, file) : lead.name;
 }
@@ -43,6 +41,8 @@ static void learn(Leads *leads, Str file, Lead lead)
     StrList *implementers = *slot ? *slot : (*slot = NEW(arena, StrList));
     if (lead.kind == LEAD_MEMBER && !file_is_test(file) && !str_list_has(*implementers, file))
         VEC_PUSH(arena, implementers, file);
+    if (lead.kind == LEAD_NAME && lead.store)
+        map_put(arena, &leads->stores, lead.name, lead.store);
     if (lead.kind == LEAD_FIELD && !learn_field(leads, lead))
         return;
     slot = map_slot(arena, &leads->sought, word_for(leads, file, lead));
@@ -139,7 +139,8 @@ static bool can_see(Reader *reader, const Offer *offer)
     Language family = reader->leads->family;
     if (family == LANGUAGE_GO && str_ends(offer->file, S("_test.go")))
         return is_beside(reader, offer) && str_ends(reader->path, S("_test.go"));
-    if (family == LANGUAGE_GO)
+    /* A field is offered by whoever fills it, which may be far from where it is declared. */
+    if (family == LANGUAGE_GO && offer->lead.kind != LEAD_FIELD)
         return is_upper(str_at(offer->lead.name, 0)) || is_beside(reader, offer);
     return family == LANGUAGE_SHELL || !leads_stay_among_tests(offer->file) ||
            file_is_test(reader->path) || imports_word(reader, module_word(family, offer->file));
@@ -158,6 +159,19 @@ static bool may_mean_name(Reader *reader, const Offer *offer, Str word)
     return dialect->shares_names || imports_word(reader, module) || imports_word(reader, word);
 }
 
+/* An instance can come out of another without its type being named. */
+static bool may_hold_instance(Reader *reader, const Offer *offer)
+{
+    const Leads *leads = reader->leads;
+    if (name_is_compound(offer->lead.name))
+        return true;
+    StrList homes = index_defining(leads->index, leads->family, offer->lead.owner);
+    for (size_t i = 0; i < homes.len; i++)
+        if (imports_word(reader, module_word(leads->family, homes.items[i])))
+            return true;
+    return false;
+}
+
 static bool may_mean(Reader *reader, const Offer *offer, Str word, bool is_selected)
 {
     const Lead *lead = &offer->lead;
@@ -166,7 +180,8 @@ static bool may_mean(Reader *reader, const Offer *offer, Str word, bool is_selec
     if (lead->kind == LEAD_NAME)
         return may_mean_name(reader, offer, word);
     if (lead->kind == LEAD_FIELD)
-        return holds_word(reader->text, lead->name);
+        return lead->owner.len == 0 || holds_word(reader->text, lead->owner) ||
+               (is_selected && may_hold_instance(reader, offer));
     return holds_word(reader->text, lead->owner) ||
            (is_selected && leads_implementers(reader->leads, word).len);
 }

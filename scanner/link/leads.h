@@ -21,6 +21,7 @@ typedef struct {
     Language family;
 
     Map names;   /* -> StrList: the files, other than tests, that offer it as a member */
+    Map stores;  /* from a name at the top of a file to its Store, if it is plainly one */
     Map fields;  /* of const Value * */
     Map offered; /* a set, by file and lead */
 

@@ -123,7 +123,8 @@ static void conclude(Evaluation *evaluation, Str name)
 {
     Machine *machine = &evaluation->machine;
     Results *results = &evaluation->reading.results;
-    floor_read(machine->arena, machine->catalog, machine_losses(machine), &evaluation->sightings);
+    floor_read(machine->arena, machine->catalog, machine->linker, machine_losses(machine),
+               &evaluation->sightings);
     select_findings(machine->arena, evaluation->sightings, results);
     if (machine->too_deep)
         results_add_notice(

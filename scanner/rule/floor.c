@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const Catalog *catalog;
+    Linker *linker;
     SightingList *sightings;
 
     /* Of the text being read */
@@ -90,6 +91,16 @@ static Named named_by(Floor *f, const Statement *statement)
     return named;
 }
 
+/* A name that the file takes from another, where it is a store's path. */
+static const Store *imported_store(const Floor *f, const Statement *statement)
+{
+    const Store *store = NULL;
+    for (size_t i = 0; f->linker && i < statement->terms.len && !store; i++)
+        if (statement->terms.items[i].is_name)
+            store = f->linker->store_of(f->linker, statement->terms.items[i].text);
+    return store;
+}
+
 static void bind(Floor *f, const Statement *statement, Named named)
 {
     if (named.path.len == 0) {
@@ -126,7 +137,10 @@ static void read_statement(void *context, const Statement *statement)
 {
     Floor *f = context;
     Named named = named_by(f, statement);
-    Loss *loss = named.store ? loss_at(f, statement->place) : NULL;
+    Loss *loss = loss_at(f, statement->place);
+    if (loss && !named.store && !loss->store)
+        named.store = imported_store(f, statement);
+    loss = named.store ? loss : NULL;
     Str copy = loss ? copy_in(f, statement) : S("");
     if (copy.len)
         VEC_PUSH(f->arena, f->sightings,
@@ -157,7 +171,7 @@ static int compare_losses(const void *left, const void *right)
 static void read_source(Floor *f, LossList losses)
 {
     const Source *source = losses.items[0].place.source;
-    if (!catalog_mentions(f->catalog, source->text))
+    if (!(f->linker && dialect_of(source->language)) && !catalog_mentions(f->catalog, source->text))
         return;
     qsort(losses.items, losses.len, sizeof(Loss), compare_losses);
     f->dialect = dialect_of(source->language);
@@ -167,9 +181,14 @@ static void read_source(Floor *f, LossList losses)
     (f->dialect ? statements_of_source : statements_of_shell)(source, read_statement, f);
 }
 
-void floor_read(Arena *arena, const Catalog *catalog, LossList losses, SightingList *sightings)
+void floor_read(Arena *arena, const Catalog *catalog, Linker *linker, LossList losses,
+                SightingList *sightings)
 {
-    Floor f = {.arena = arena, .catalog = catalog, .sightings = sightings, .path.arena = arena};
+    Floor f = {.arena = arena,
+               .catalog = catalog,
+               .linker = linker,
+               .sightings = sightings,
+               .path.arena = arena};
     Map by_source = {0};
     for (size_t i = 0; i < losses.len; i++) {
         Loss *loss = &losses.items[i];

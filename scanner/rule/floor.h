@@ -8,8 +8,11 @@
 
 #include "scanner/model/loss.h"
 #include "scanner/rule/sighting.h"
+#include "scanner/source/linker.h"
 
-/* Adds the copies at those places, and a `lost` warning for each loss that concerns a store. */
-void floor_read(Arena *arena, const Catalog *catalog, LossList losses, SightingList *sightings);
+/* Adds the copies at those places, and a `lost` warning for each loss that concerns a store.
+ * `linker` may be NULL. */
+void floor_read(Arena *arena, const Catalog *catalog, Linker *linker, LossList losses,
+                SightingList *sightings);
 
 #endif

@@ -81,6 +81,17 @@ static bool is_called_a_home(const Catalog *catalog, Str text, size_t at)
             name_has_any_word(name, catalog->evidence[WORDS_SAVED]));
 }
 
+/* Whether the text has the word as a component of a path, or as a string of its own. */
+static bool has_component(Str text, Str word)
+{
+    for (size_t from = 0, at; (at = str_find(str_skip(text, from), word)) != NOT_FOUND;
+         from += at + 1)
+        if (is_one_of(str_at(text, from + at - 1), "/\\\"'`") &&
+            is_one_of(str_at(text, from + at + word.len), "/\\\"'`"))
+            return true;
+    return false;
+}
+
 /* "opencode" is a store's folder, in a text that also says "share". */
 static bool is_inner_folder(const Catalog *catalog, Str text, Str word)
 {
@@ -89,7 +100,7 @@ static bool is_inner_folder(const Catalog *catalog, Str text, Str word)
         for (size_t j = 0; j < paths.len; j++) {
             Str rest = paths.items[j];
             for (Str outer = S(""), folder; str_next(&rest, '/', &folder); outer = folder)
-                if (outer.len && str_eq(folder, word) && str_contains(text, outer))
+                if (outer.len && str_eq(folder, word) && has_component(text, outer))
                     return true;
         }
     }

@@ -23,11 +23,15 @@ typedef struct {
     LeadKind kind;
     Str owner, name;
     const Value *value; /* what it is or gives; may be NULL */
+    const Store *store; /* set by the linker, if that value is a store's path */
 } Lead;
 
 typedef struct Linker Linker;
 struct Linker {
     bool (*is_lead)(Linker *linker, Str name);
+
+    /* The store that a lead is, or gives, where that is plain; or NULL. */
+    const Store *(*store_of)(Linker *linker, Str name);
 
     /* What code elsewhere stores in "Class.field", or in a "field" of anything; or NULL. */
     const Value *(*field)(Linker *linker, Str name);

@@ -167,7 +167,7 @@ static const char *floor_lines(Language language, const char *text)
     Results results = {0};
     const Source *source = source_of_file(test_arena(), S("a"), str_from(text), language);
     Loss whole = {LOSS_STEPS, .place = {source, 0, (uint32_t)source->text.len}};
-    floor_read(test_arena(), test_catalog(), (LossList){&whole, 1, 1}, &sightings);
+    floor_read(test_arena(), test_catalog(), NULL, (LossList){&whole, 1, 1}, &sightings);
     select_findings(test_arena(), sightings, &results);
     FindingList findings = results.findings;
     Buf lines = {.arena = test_arena()};
@@ -202,7 +202,7 @@ static Results read_lost_line(Language language, const char *text, const char *l
     Loss loss = {LOSS_SYNTAX, .place = {source, start, start + (uint32_t)strlen(line)}};
     SightingList sightings = {0};
     Results results = {0};
-    floor_read(test_arena(), test_catalog(), (LossList){&loss, 1, 1}, &sightings);
+    floor_read(test_arena(), test_catalog(), NULL, (LossList){&loss, 1, 1}, &sightings);
     select_findings(test_arena(), sightings, &results);
     return results;
 }

@@ -221,7 +221,7 @@ static void offer(Interp *in, LeadKind kind, Str owner, Str name, const Value *v
         const Value *given = function ? function->function->result : item;
         if ((function && function->function->fills_store && function->function->node->a) ||
             relevance_of(in->machine, given) == RELEVANCE_STORE) {
-            in->linker->offer(in->linker, (Lead){kind, owner, name, given});
+            in->linker->offer(in->linker, (Lead){kind, owner, name, .value = given});
             return;
         }
     }
@@ -271,7 +271,7 @@ void offer_leads(Interp *in)
         MapEntry field = in->fields.entries.items[i];
         size_t dot = str_find_byte(field.key, '.');
         Str owner = dot == NOT_FOUND ? S("") : str_slice(field.key, 0, dot);
-        in->linker->offer(in->linker,
-                          (Lead){LEAD_FIELD, owner, str_skip(field.key, dot + 1), field.value});
+        in->linker->offer(in->linker, (Lead){LEAD_FIELD, owner, str_skip(field.key, dot + 1),
+                                             .value = field.value});
     }
 }

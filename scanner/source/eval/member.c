@@ -1,6 +1,7 @@
 /* Members and indexes of records, classes, lists, parsed bytes and unknowns. */
 #include "scanner/source/eval/member.h"
 
+#include "scanner/base/limits.h"
 #include "scanner/source/eval/call.h"
 #include "scanner/source/eval/expression.h"
 #include "scanner/source/eval/follow.h"
@@ -188,15 +189,43 @@ const Value *method_of(Interp *in, const Value *object, Str name, bool eager)
     return foreign_method(in, class->scope, class->name, name, type ? NULL : object);
 }
 
-static const Value *member_of_symbol(Interp *in, Symbol *symbol, Str name)
+/* An unknown such as s.config.paths, with the type that other files declare for it; or NULL. */
+static const Value *with_foreign_type(Interp *in, const Value *value, unsigned depth)
 {
-    const Value *field = symbol->type ? known_field(in, symbol->type->text, name) : NULL;
+    const Object *object = object_of(value, OBJECT_SYMBOL);
+    const Symbol *symbol = object ? object->symbol : NULL;
+    if (!symbol || symbol->type)
+        return value;
+    const Value *whole = symbol->whole && depth < LIMIT_MEMBER_CHAIN
+                             ? with_foreign_type(in, symbol->whole, depth + 1)
+                             : NULL;
+    if (!whole || symbol->is_item)
+        return whole && whole->kind == VALUE_LIST ? any_item(in, whole) : NULL;
+    /* A file may hold a type's methods, and another its fields. */
+    const Class *class = class_of(whole);
+    const Object *elsewhere = class ? object_of(class->declared_elsewhere, OBJECT_SYMBOL) : NULL;
+    const Object *type =
+        elsewhere ? object_of(symbol_resolve(in, elsewhere->symbol), OBJECT_CLASS) : NULL;
+    return declared_member(in, type ? typical_instance(in, type->class) : whole, symbol->name,
+                           true);
+}
+
+static const Value *member_of_symbol(Interp *in, const Value *object, Str name)
+{
+    Symbol *symbol = object_of(object, OBJECT_SYMBOL)->symbol;
+    const Object *typed =
+        is_lead(in, name) ? object_of(with_foreign_type(in, object, 0), OBJECT_SYMBOL) : NULL;
+    const Node *type = typed ? typed->symbol->type : symbol->type;
+    const Value *field = type ? known_field(in, type->text, name) : NULL;
     /* What an import holds is for its own module to say, whatever its fields are called.
      * sys.argv alone is set from outside. */
     bool is_import = symbol->is_free && symbol->module.len && !str_is(name, "argv");
     field = field || is_import ? field : known_field(in, S(""), name);
-    Symbol member = {
-        .name = name, .parent = symbol, .is_free = symbol->is_free, .scope = symbol->scope};
+    Symbol member = {.name = name,
+                     .parent = symbol,
+                     .whole = object,
+                     .is_free = symbol->is_free,
+                     .scope = symbol->scope};
     /* In opts.codex.dir, the owner's name says more than the field's. */
     if (name_has_any_word(name, in->machine->catalog->evidence[WORDS_HOME]) ||
         str_in(name, "path Path"))
@@ -214,7 +243,7 @@ static const Value *member_of_one(Interp *in, Scope *scope, const Value *object,
     const Value *member = declared_member(in, object, name, is_lead(in, name));
     /* A field that nothing is seen to set is as unknown as its owner. */
     if (object_of(object, OBJECT_SYMBOL) && member == nil_value())
-        return member_of_symbol(in, object_of(object, OBJECT_SYMBOL)->symbol, name);
+        return member_of_symbol(in, object, name);
     if (member)
         return member;
     const Object *class = object_of(object, OBJECT_CLASS);
@@ -227,9 +256,8 @@ static const Value *member_of_one(Interp *in, Scope *scope, const Value *object,
             call_language_method(in, &(Invocation){.scope = scope, .name = name, .self = object});
     if (member)
         return member;
-    const Object *symbol = object_of(object, OBJECT_SYMBOL);
-    if (symbol)
-        return member_of_symbol(in, symbol->symbol, name);
+    if (object_of(object, OBJECT_SYMBOL))
+        return member_of_symbol(in, object, name);
     return value_either(in->machine, known_field(in, S(""), name), guess_member(in, object, name));
 }
 

@@ -47,6 +47,8 @@ struct Symbol {
     bool is_free;   /* imported, or defined nowhere in the file: it may be another file's */
     const Node *type;
     Scope *scope;
+    const Value *whole; /* the unknown or the instance that it was taken from, if any */
+    bool is_item;       /* of `whole`, and not its member */
     const struct Invocation *made_by; /* the unknown call that gave it, if one did */
 
     bool was_sought;

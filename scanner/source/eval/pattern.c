@@ -19,6 +19,7 @@ static void bind_name(Interp *in, Scope *scope, Str name, const Value *value, bo
         value = unknown_called(in, name);
     } else if (alias && !alias->symbol->is_free) {
         Symbol renamed = *alias->symbol;
+        renamed.name = renamed.name.len ? renamed.name : name;
         renamed.called = renamed.called.len
                              ? locate_better_name(in->machine->catalog, renamed.called, name)
                              : name;

@@ -194,7 +194,10 @@ const Value *unknown_part(Interp *in, const Value *whole, Str name)
 {
     if (lineage_of_value(in, whole) > LINEAGE_UNKNOWN)
         return unknown_made_by(in, &(Invocation){.self = whole}, name, NULL);
-    return name.len ? unknown_called(in, name) : value_unknown();
+    const Object *owner = object_of(whole, OBJECT_SYMBOL);
+    if (name.len || (in->linker && owner && (owner->symbol->whole || owner->symbol->type)))
+        return symbol_new(in, (Symbol){.name = name, .whole = whole, .is_item = name.len == 0});
+    return value_unknown();
 }
 
 /* "field-passes": url.pathname may be the path still, and secret.value the bytes. A parsed sign-in
