@@ -268,8 +268,7 @@ static void advise_on_warning(Advice *advice)
         keep_key_in_secret(advice);
     else if (finding->kind == WARNING_LOST || finding->kind == WARNING_UNREAD)
         say(advice,
-            "Check that this code does not copy %s. If it does not, say so in a comment "
-            "beside it: tama:allow REASON",
+            "If this code does not copy %s, say so in a comment beside it: tama:allow REASON",
             advice->file);
     else if (finding->how.in_container)
         mount_folder(advice);

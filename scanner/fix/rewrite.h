@@ -48,6 +48,11 @@ bool rewrite_has_helper(const Fixer *fixer, const Rewrite *rewrite);
 /* The first word of the callee, which an import may have bound. */
 Str call_root(const Site *call);
 
+static inline bool is_node(Language language)
+{
+    return language == LANGUAGE_JAVASCRIPT || language == LANGUAGE_TYPESCRIPT;
+}
+
 /* As in require("fs").copyFileSync(...). */
 static inline bool call_requires_inline(const Site *call)
 {

@@ -7,11 +7,6 @@
 
 #define NOT_PLAIN "only a plain call of the standard library's copy is rewritten"
 
-static bool is_script(Language language)
-{
-    return language == LANGUAGE_JAVASCRIPT || language == LANGUAGE_TYPESCRIPT;
-}
-
 /* What precedes the callee's last word, without the mark between them. */
 static Str receiver_of(const Site *call)
 {
@@ -49,7 +44,7 @@ static bool is_standard(const Fixer *fixer, const Site *call)
     Str receiver = receiver_of(call);
     Str import =
         call_requires_inline(call) ? S("") : import_binding(fixer->imports, call_root(call));
-    if (is_script(language))
+    if (is_node(language))
         return imports_fs(import) || (language == LANGUAGE_JAVASCRIPT &&
                                       call_requires_inline(call) && imports_fs(receiver));
     if (language == LANGUAGE_PYTHON)

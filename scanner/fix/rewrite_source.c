@@ -34,11 +34,6 @@ static Str indent_unit(const Source *source)
                                                    : S("  ");
 }
 
-static bool is_script(Language language)
-{
-    return language == LANGUAGE_JAVASCRIPT || language == LANGUAGE_TYPESCRIPT;
-}
-
 /* Whether the file has all of Node's fs under this name. */
 static bool binds_whole_fs(const Fixer *fixer, Str name)
 {
@@ -71,7 +66,7 @@ static Str definition_of(const Fixer *fixer, const Rewrite *rewrite, Str margin)
                     (source->language == LANGUAGE_PYTHON && str_contains(source->text, S(") -> ")));
     Str rest =
         str_replace(arena, str_from(rewrite->recipe->definition), S("NAME"), rewrite->helper);
-    rest = is_script(source->language)
+    rest = is_node(source->language)
                ? str_replace(arena, rest, S("FS"), fs_name(fixer, rewrite->call))
                : rest;
     Buf kept = {.arena = arena};
@@ -241,7 +236,7 @@ static SpliceList splices_of(const Fixer *fixer, RewriteList rewrites)
     const Site *first = rewrites.items[0].call;
     if (language == LANGUAGE_PYTHON && !python_imports_os(fixer, first))
         import_os(fixer, first, &splices);
-    for (size_t i = 0; is_script(language) && splices.len == 0 && i < rewrites.len; i++) {
+    for (size_t i = 0; is_node(language) && splices.len == 0 && i < rewrites.len; i++) {
         const Site *call = rewrites.items[i].call;
         if (!call_requires_inline(call) && !binds_whole_fs(fixer, fs_name(fixer, call)))
             import_fs(fixer, call, &splices);

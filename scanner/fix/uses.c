@@ -18,10 +18,9 @@
     "expanduser fspath appending url from new to as into clone display format sprintf realpath "   \
     "unwrap expect some local export declare readonly"
 #define ONLY_LOOKS                                                                                 \
-    "exists exist file isfile is stat access test try read readable load cat grep jq ls cmp diff " \
-    "echo printf print println eprintln puts log info debug warn warning error errorf fatal "      \
-    "fatalf die fail panic bail exit context with assert dirname dir parent deleting mkdir "       \
-    "makedirs"
+    "exists exist isfile is stat access read readable cat grep jq ls cmp diff echo printf print "  \
+    "println eprintln puts log info debug warn warning errorf fatal fatalf die fail panic bail "   \
+    "context assert dirname parent deleting mkdir makedirs"
 #define REMOVES "rm remove unlink delete"
 #define LISTS "glob rglob iglob listdir iterdir readdir scandir walk children entries"
 #define CHANGES "write save append update symlink link symbolic"
@@ -69,7 +68,7 @@ static bool is_sign_in_command(Str text)
 Str uses_in_file(const Fixer *fixer)
 {
     /* Often only a comment says that some other program mounts the copy. */
-    if (word_among(fixer->source->text, "container containers docker").len)
+    if (name_has_word_of(fixer->source->text, "container containers docker"))
         return S("the file speaks of containers, where a link to the store does not lead");
     for (size_t i = 0; i < fixer->outline.mentions.len; i++) {
         Mention mention = fixer->outline.mentions.items[i];
@@ -143,7 +142,7 @@ static void add_key(Search *search, Key key)
 static void add_name(Search *search, const Site *site, Str name, bool is_target)
 {
     /* What is done with the folder is done to the link, not through it. */
-    if (name.len && word_among(name, "home dir directory folder root").len == 0)
+    if (name.len && !name_has_word_of(name, "home dir directory folder root"))
         add_key(search, (Key){name, true, is_target, scope_of(search, site, name)});
 }
 
@@ -160,22 +159,28 @@ static bool opens_to_read(const Site *call)
     return true;
 }
 
+/* The target may be a folder, so its closing quote is not looked for. */
+static bool spells_only_target(const Rewrite *rewrite, const Site *call)
+{
+    Str target = rewrite->target;
+    (void)(str_strip_suffix(&target, S("\"")) || str_strip_suffix(&target, S("'")));
+    return str_contains(call->text, target) && !str_contains(call->text, rewrite->source);
+}
+
 static bool is_harmless(const Search *search, const Site *call, const Key *key)
 {
     Arena *arena = search->fixer->arena;
-    if (word_among(call->name, CHANGES).len)
+    if (name_has_word_of(call->name, CHANGES))
         return false;
     if (begins_with(arena, call->name, REMOVES))
-        return key->is_target ||
-               (!key->is_name && !str_contains(call->text, search->rewrite->source) &&
-                str_contains(call->text, str_slice(search->rewrite->target, 0,
-                                                   search->rewrite->target.len - 1)));
+        return key->is_target || (!key->is_name && spells_only_target(search->rewrite, call));
     /* Through a link, this sets the store's own mode. */
-    if (word_among(call->name, "chmod permissions").len)
+    if (name_has_word_of(call->name, "chmod permissions"))
         return str_contains(call->text, S("600"));
     if (str_eq_nocase(call->name, S("open")))
         return opens_to_read(call);
-    return str_in(call->name, "[ :") || word_among(call->name, "error exception exit").len ||
+    return str_in(call->name, "[ : test Dir load loads file? with_context") ||
+           name_has_word_of(call->name, "exists error exception exit") ||
            begins_with(arena, call->name, ONLY_LOOKS);
 }
 
@@ -196,7 +201,7 @@ static const Site *follow(Search *search, const Site *site, const Key *key)
             return NULL;
         }
         if (!begins_with(search->fixer->arena, site->name, PASSES_PATH_ON) ||
-            word_among(site->name, CHANGES).len)
+            name_has_word_of(site->name, CHANGES))
             return is_harmless(search, site, key) ? NULL : site;
     }
     return NULL;
@@ -266,8 +271,8 @@ static bool comment_speaks_of_links(Str text, const Site *call)
     for (int i = 0; !speaks && start > 0 && i < COMMENT_LINES; i++) {
         Str line = str_slice(text, text_line_start(text, start - 1), start - 1);
         start -= line.len + 1;
-        speaks =
-            line_is_comment(line) && word_among(line, "link links symlink symlinks symlinked").len;
+        speaks = line_is_comment(line) &&
+                 name_has_word_of(line, "link links symlink symlinks symlinked");
     }
     return speaks;
 }

@@ -29,8 +29,23 @@ typedef struct {
     Arena *arena;
     const Finding *finding;
     Map branches; /* from a step */
+    Map in_file;  /* from a place in a nested text, which is costly to find in its file */
     PlaceList places;
 } Teller;
+
+static Place place_in_file(Teller *teller, Place place)
+{
+    if (!place.source->host.source)
+        return place;
+    uintptr_t key[] = {(uintptr_t)place.source, place.start, place.end};
+    void **slot =
+        map_slot(teller->arena, &teller->in_file, map_key(teller->arena, key, sizeof key));
+    if (!*slot) {
+        *slot = NEW(teller->arena, Place);
+        *(Place *)*slot = nested_place_in_file(place);
+    }
+    return *(Place *)*slot;
+}
 
 static unsigned parts_spelled(const Finding *finding, Place place)
 {
@@ -83,7 +98,7 @@ static Branch *branch_of(Teller *teller, const Step *step)
     Branch *branch = NEW(teller->arena, Branch);
     map_put(teller->arena, &teller->branches, map_key(teller->arena, &step, sizeof(void *)),
             branch);
-    branch->place = nested_place_in_file(step->place);
+    branch->place = step->place;
     branch->first = branch_of(teller, step->earlier);
     branch->second = branch_of(teller, step->also);
     if (!teller->finding)
@@ -94,7 +109,10 @@ static Branch *branch_of(Teller *teller, const Step *step)
         (branch->first ? branch->first->spells : 0) | (branch->second ? branch->second->spells : 0);
     /* A text that is run inherits the trace of all that was put into it. */
     bool is_nested = step->place.source && step->place.source->host.source;
-    unsigned own = !branch->first || is_nested ? parts_spelled(teller->finding, branch->place) : 0;
+    unsigned own = !branch->first || is_nested ? parts_spelled(teller->finding, step->place) : 0;
+    /* What such a text spells may have been filled in, and so be spelled elsewhere in the file. */
+    if (is_nested && own)
+        own = parts_spelled(teller->finding, place_in_file(teller, step->place));
     if (is_nested && own && covers(own, before) && !step->entered &&
         step->earlier == step->place.source->origin)
         branch->first = branch->second = NULL;
@@ -131,7 +149,7 @@ static void tell(Teller *teller, Branch *branch)
     tell(teller, branch->first);
     tell(teller, branch->second);
     if (branch->place.source)
-        add_place(teller, branch->place);
+        add_place(teller, place_in_file(teller, branch->place));
 }
 
 PlaceList trace_places(Arena *arena, const Step *trace, const Finding *finding)

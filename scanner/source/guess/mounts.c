@@ -68,10 +68,12 @@ static void search(Interp *in, Str label, const Value *value, unsigned depth)
 
 void guess_mounts(Interp *in, const Invocation *call)
 {
-    if (!name_has_word_of(call->name, "run create container"))
-        return;
-    for (size_t i = 0; i < call->arguments.len; i++)
-        search(in, call->arguments.items[i].label, call->arguments.items[i].value, 0);
+    for (size_t i = 0; i < call->arguments.len; i++) {
+        Argument argument = call->arguments.items[i];
+        if ((argument.label.len || argument.value->kind == VALUE_RECORD) &&
+            name_has_word_of(call->name, "run create container"))
+            search(in, argument.label, argument.value, 0);
+    }
 }
 
 /* A record does not keep a key that is partly unknown, so this form is read as it is made. */
