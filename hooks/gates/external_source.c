@@ -182,11 +182,13 @@ static void note_reaches(Review *review, ReachList reaches)
 static void note_objections(Review *review, const ChangeOpinion *opinion, bool for_model)
 {
     size_t shown = review->contacts.entries.len;
+    Map paths = {0};
     for (size_t i = 0; i < opinion->contacts.len && i < MOST_WORDS_ASKED; i++) {
         Contact contact = opinion->contacts.items[i];
         if (for_model && !str_contains(review->text, contact.word))
             contact.word = S("");
-        if (!shown || !map_get(&review->contacts, contact.spot.external->folder))
+        if ((!shown || !map_get(&review->contacts, contact.spot.external->folder)) &&
+            map_add(review->arena, &paths, contact.spot.existing))
             note_contact(review, contact);
     }
     if (review->unresolved.entries.len)

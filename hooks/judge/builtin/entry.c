@@ -77,7 +77,7 @@ static bool check_member(const Json *member, Error *error)
     Str name = json_key(member);
     double number = json_number(member, -1);
     if (str_in(name, "skip take"))
-        return (number >= 0 && number <= MOST_COUNTED) ||
+        return (number >= 0 && number <= (double)MOST_COUNTED) ||
                fail(error, "\"%s\" must be a number from 0 to %d", name.ptr, MOST_COUNTED);
     if (!str_in(name, "does doubts finds " OPTION_MEMBERS))
         return fail(error, "there is no member \"%s\"", name.ptr);
