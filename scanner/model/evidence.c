@@ -190,7 +190,10 @@ bool evidence_holds_file(const Catalog *catalog, const Store *store, Str folder,
         Str last = path_base(folder);
         if (is_called_home(catalog, store, folder))
             return true;
-        if (!hole_in(last) && (path_extension(last).len || !says(catalog, last, WORDS_SAVED)))
+        bool is_an_account =
+            level == 0 && says(catalog, path_base(path_parent(folder)), WORDS_SAVED);
+        if (!hole_in(last) && !is_an_account &&
+            (path_extension(last).len || !says(catalog, last, WORDS_SAVED)))
             break;
     }
     return false;

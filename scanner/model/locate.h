@@ -14,9 +14,10 @@
 
 typedef struct {
     const Store *store;
-    Str rest;  /* from the path down to the store's file; empty if the path is that file */
-    bool weak; /* known only by what the code calls its folder */
-    bool rare; /* one of the store's rare_paths, in a folder that also holds a usual one */
+    Str rest;        /* from the path down to the store's file; empty if the path is that file */
+    bool weak;       /* known only by what the code calls its folder */
+    bool rare;       /* one of the store's rare_paths, in a folder that also holds a usual one */
+    bool by_context; /* and by what else its file speaks of */
 } Location;
 
 typedef VEC(Location) LocationList;

@@ -170,7 +170,8 @@ static LocationList locate_in_context(Machine *machine, Str path)
                                  : NULL;
         found = NEW(machine->arena, LocationList);
         if (store)
-            VEC_PUSH(machine->arena, found, (Location){.store = store, .weak = true});
+            VEC_PUSH(machine->arena, found,
+                     (Location){.store = store, .weak = true, .by_context = true});
         map_put(machine->arena, &machine->world->in_context, path, found);
     }
     return *found;

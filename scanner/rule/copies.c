@@ -4,9 +4,8 @@
 #include "scanner/base/path.h"
 #include "scanner/model/lineage.h"
 #include "scanner/model/world.h"
+#include "scanner/rule/refresh.h"
 #include "scanner/rule/restore.h"
-
-enum { RECENT_WRITES = 16 };
 
 typedef struct {
     Machine *machine;
@@ -125,6 +124,43 @@ static void copy_onto_target(Rule *rule)
     }
 }
 
+/* Only a guess says that the content was saved, if it is not known to be. That is too little where
+ * only its context says that the target is a store. */
+static void fill_from(Rule *rule, const Value *content)
+{
+    Machine *machine = rule->machine;
+    const Effect *effect = rule->effect;
+    if (!effect->target || !(effect->target->trace || machine->host) ||
+        !lineage_is_saved(machine, content, effect))
+        return;
+    bool is_known = lineage_of_text(machine, content) == LINEAGE_SAVED;
+    VALUE_EACH (path, effect->target) {
+        LocationList found =
+            path->kind == VALUE_TEXT ? world_locate(machine, path->text) : (LocationList){0};
+        if (found.len && (is_known || !found.items[0].by_context))
+            copy_onto(rule, path);
+    }
+}
+
+/* Writing a draft and renaming it over the store is how a store is refreshed in place,
+ * unless the draft is some other file's content. */
+static void consider_move(Rule *rule)
+{
+    fill_from(rule, world_written(rule->machine, rule->effect->source));
+    refresh_note_draft(rule->machine, rule->effect, rule->sightings);
+}
+
+/* Where renaming fails, as it may on Windows, the draft is copied over the store instead. */
+static bool copies_a_draft(const Rule *rule)
+{
+    const Value *source = rule->effect->source;
+    const WorldFile *file =
+        source && source->kind == VALUE_TEXT ? world_file(rule->machine, source->text) : NULL;
+    return file && file->pieces.len && !language_is_shell(file->place.source->language) &&
+           !world_store_at(rule->machine, source) &&
+           world_store_at(rule->machine, rule->effect->target);
+}
+
 static bool has_sighted(const Rule *rule)
 {
     return rule->sightings->len > rule->first;
@@ -160,19 +196,11 @@ static void consider_copy(Rule *rule)
         copy_onto_target(rule);
 }
 
-static bool returns_home(Machine *machine, Hole bytes, const Value *target)
-{
-    VALUE_EACH (path, machine->host ? world_follow(machine, target) : target)
-        if (path->kind == VALUE_TEXT && str_eq(world_bytes_origin(machine, bytes), path->text))
-            return true;
-    return false;
-}
-
 static void write_bytes(Rule *rule, const Value *bytes)
 {
     Machine *machine = rule->machine;
     for (Hole hole = {0}; bytes && hole_find(bytes->text, hole.end, &hole);) {
-        if (returns_home(machine, hole, rule->effect->target))
+        if (refresh_returns_home(machine, hole, rule->effect->target))
             continue;
         Sighting *sighting = sight(rule, world_bytes_store(machine, hole),
                                    world_bytes_origin(machine, hole), bytes->trace);
@@ -181,48 +209,12 @@ static void write_bytes(Rule *rule, const Value *bytes)
     }
 }
 
-static void fill_from(Rule *rule, const Value *content)
-{
-    const Effect *effect = rule->effect;
-    if (effect->target && (effect->target->trace || rule->machine->host) &&
-        lineage_is_saved(rule->machine, content, effect))
-        copy_onto(rule, effect->target);
-}
-
 static void consider_write(Rule *rule)
 {
     VALUE_EACH (text, rule->effect->source)
         write_bytes(rule, world_bytes_in(rule->machine, text));
     fill_from(rule, rule->effect->source);
-}
-
-static bool may_be_same(const Value *a, const Value *b)
-{
-    VALUE_EACH (left, a)
-        VALUE_EACH (right, b)
-            if (left->kind == VALUE_TEXT && right->kind == VALUE_TEXT &&
-                (str_eq(left->text, right->text) || value_is_unknown(left) ||
-                 value_is_unknown(right)))
-                return true;
-    return false;
-}
-
-/* Writing a draft and renaming it over the store is how a store is refreshed in place,
- * unless the draft is some other file's content. */
-static void consider_move(Rule *rule)
-{
-    Machine *machine = rule->machine;
-    const Effect *move = rule->effect;
-    fill_from(rule, world_written(machine, move->source));
-    size_t len = rule->sightings->len;
-    for (size_t i = len > RECENT_WRITES ? len - RECENT_WRITES : 0; i < len; i++) {
-        Sighting *sighting = &rule->sightings->items[i];
-        if (frame_entry(sighting->frame) != frame_entry(machine->frame) ||
-            !may_be_same(sighting->written_to, move->source))
-            continue;
-        sighting->withdrawn = returns_home(machine, sighting->bytes, move->target);
-        sighting->written_to = NULL;
-    }
+    refresh_note_write(rule->machine, rule->effect, rule->sightings, rule->first);
 }
 
 /* A store that is made a link to a copy is filled from that copy. */
@@ -240,12 +232,12 @@ static void consider_link(Rule *rule)
 void copies_consider(Machine *machine, const Effect *effect, SightingList *sightings)
 {
     Rule rule = {machine, effect, sightings, sightings->len};
-    if (effect->kind == EFFECT_COPY)
+    if (effect->kind == EFFECT_MOVE || (effect->kind == EFFECT_COPY && copies_a_draft(&rule)))
+        consider_move(&rule);
+    else if (effect->kind == EFFECT_COPY)
         consider_copy(&rule);
     else if (effect->kind == EFFECT_WRITE && effect->source)
         consider_write(&rule);
-    else if (effect->kind == EFFECT_MOVE)
-        consider_move(&rule);
     else if (effect->kind == EFFECT_LINK)
         consider_link(&rule);
 }

@@ -6,6 +6,9 @@
 
 typedef struct Deed Deed; /* journal.h */
 
+/* Whether a write goes back to the store's own file, or to what may be its keychain item. */
+typedef enum { HOMEWARD_NOT, HOMEWARD_FILE, HOMEWARD_ITEM } Homeward;
+
 /* A copy of one store, or the cause of a warning about it, as the evaluation met it. */
 typedef struct {
     FindingKind kind;
@@ -21,9 +24,10 @@ typedef struct {
     bool in_keychain; /* it is the keychain's item, and not the file */
     bool in_scratch;  /* it lies in a throwaway folder */
 
-    /* A write of a store's bytes is withdrawn if the file then replaces that same store. */
+    /* See refresh.h. */
     const Value *written_to;
     Hole bytes;
+    Homeward homeward;
     bool withdrawn;
 } Sighting;
 

@@ -56,7 +56,9 @@ static void guess_copy(Interp *in, const Invocation *call)
         if (path && (i == 0 || world_store_at(in->machine, path)))
             sources = value_either(in->machine, sources, path);
     }
-    if (!sources)
+    /* A test gives made-up paths to its doubles. */
+    if (!sources ||
+        (place_is_test(in->place) && value_is_known(sources, NULL) && sources->text.ptr[0] == '/'))
         return;
     Effect copy = {
         .kind = EFFECT_COPY, .verb = verb_of(call), .source = sources, .recursive = true};
@@ -152,6 +154,13 @@ static void guess_effects(Interp *in, const Invocation *call)
     if (!bytes && call->self && call->self->kind == VALUE_RECORD &&
         name_says(in, call->name, WORDS_KEEP))
         bytes = world_bytes_in(in->machine, call->self);
+    const Value *item =
+        bytes && name_says(in, call->name, WORDS_KEEP) ? item_named(in, call) : NULL;
+    if (item) {
+        emit(in, (Effect){
+                     .kind = EFFECT_WRITE, .verb = verb_of(call), .source = bytes, .target = item});
+        return;
+    }
     if (guess_write(in, call) || !bytes)
         return;
     if (sends_bytes(in, call))

@@ -18,6 +18,7 @@ const Value *guess_result(Interp *in, const Invocation *call);
 bool receiver_says(Interp *in, const Invocation *call, Words words);
 bool unknown_says(Interp *in, const Value *value, Words words);
 const Value *bytes_among(Interp *in, ArgumentList arguments); /* or NULL */
+const Value *item_named(Interp *in, const Invocation *call);  /* its path, or NULL */
 
 /* commands.c */
 bool runs_a_command(Interp *in, const Invocation *call, bool has_store);

@@ -14,6 +14,25 @@ const Value *bytes_among(Interp *in, ArgumentList arguments)
     return all;
 }
 
+/* "keychain-by-service": a call that is given a service is about the keychain's item for it. */
+const Value *item_named(Interp *in, const Invocation *call)
+{
+    for (size_t i = 0; i < call->arguments.len; i++) {
+        Argument argument = call->arguments.items[i];
+        const Value *service = argument.value->kind == VALUE_RECORD
+                                   ? map_get(&argument.value->record->fields, S("service"))
+                                   : argument.value;
+        bool is_labelled =
+            service && (service != argument.value || str_is(argument.label, "service"));
+        if (!service || !(is_labelled || service->trace) || world_bytes_in(in->machine, service))
+            continue;
+        const Value *item = world_keychain_item(in->machine, as_text(in, service), in->place);
+        if (is_labelled || world_store_at(in->machine, item))
+            return item;
+    }
+    return NULL;
+}
+
 static bool symbol_says(Interp *in, const Symbol *symbol, Words words, int depth);
 
 static bool call_says(Interp *in, const Invocation *call, Words words, int depth)
@@ -161,6 +180,10 @@ static const Value *store_passed(Interp *in, const Invocation *call)
     if (!has_store || gives_a_digest(in, call->name) ||
         (module && module->symbol->is_free && gives_a_digest(in, module->symbol->name)))
         return NULL;
+    const Value *item = item_named(in, call);
+    if (item && world_store_at(in->machine, item) &&
+        (name_says(in, call->name, WORDS_LOAD) || name_says(in, call->name, WORDS_READ)))
+        return world_read(in->machine, item, in->place);
     const Value *bytes = bytes_passed(in, call);
     const Value *path = bytes ? NULL : path_passed(in, call);
     /* "read-by-name": loadJson(store) */
@@ -176,8 +199,13 @@ static const Value *unknown_made_by(Interp *in, const Invocation *call, Str name
     Invocation *kept = NEW(in->arena, Invocation);
     *kept = *call;
     kept->changes_receiver = NULL;
-    return symbol_new(in,
-                      (Symbol){.name = name, .type = type, .scope = call->scope, .made_by = kept});
+    /* Had the project's own configDir() led to a store, linking would have said so. */
+    bool is_projects_own = in->linker && call->callee && !call->self && call->arguments.len == 0;
+    Str called = is_projects_own ? str_concat(in->arena, S("project_"), name) : name;
+    return symbol_new(
+        in,
+        (Symbol){
+            .name = name, .called = called, .type = type, .scope = call->scope, .made_by = kept});
 }
 
 const Value *guess_result(Interp *in, const Invocation *call)
