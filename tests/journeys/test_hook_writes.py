@@ -267,8 +267,10 @@ class WaysOut(Writes):
             with self.subTest(file):
                 done = self.shell(f"cp {file} out")
                 self.assert_blocked(done)
-                offered = re.findall(r"(?:link the folder|symbolic link to) (~/[^\s,]+)", done.stderr)
-                for target in (file, *offered):
+                offered = re.findall(r"(?:Link the whole folder|symbolic link to) (~/[^\s,]+)", done.stderr)
+                self.assertTrue(offered or "No link is known" in done.stderr, done.stderr)
+                self.assertEqual(self.shell(f"mkdir -p home && ln -s {file} home/").returncode, 0)
+                for target in offered:
                     self.assert_passes(self.shell(f"mkdir -p home && ln -s {target} home/"))
 
     def test_links_and_reading_in_place_pass(self):
