@@ -25,6 +25,9 @@ static inline Str map_key(Arena *arena, const void *bytes, size_t size)
 /* NULL when the key is absent. */
 void *map_get(const Map *map, Str key);
 
+/* The same, for a key that is sought in many tables. `hash` is its str_hash(). */
+void *map_get_hashed(const Map *map, Str key, uint64_t hash);
+
 /* Where the key's value is kept, NULL-filled if the key is new. Valid until the next addition. */
 void **map_slot(Arena *arena, Map *map, Str key);
 

@@ -1,7 +1,5 @@
 #include "scanner/model/builtin.h"
 
-#include "scanner/model/calls.h"
-
 Catalog *catalog_builtin_deferred(Arena *arena)
 {
     Catalog *catalog = NEW(arena, Catalog);
@@ -15,6 +13,6 @@ Catalog *catalog_builtin(Arena *arena)
 {
     Catalog *catalog = catalog_builtin_deferred(arena);
     commands_read_all(catalog->commands);
-    calls_named(catalog->calls, S("")); /* the first look-up reads them all */
+    calls_read_all(catalog->calls);
     return catalog;
 }

@@ -2,13 +2,14 @@
 #ifndef TAMA_MODEL_BUILTIN_H
 #define TAMA_MODEL_BUILTIN_H
 
+#include "scanner/model/calls.h"
 #include "scanner/model/commands.h"
 
 typedef struct {
     Catalog catalog; /* without its commands and calls */
     const CommandText *commands;
     size_t command_count;
-    Str calls; /* as JSON */
+    CallTexts calls;
 } Baked;
 
 extern const Baked baked;

@@ -1,13 +1,20 @@
 #include "scanner/model/calls.h"
 
+#include "scanner/base/buf.h"
+#include "scanner/base/text.h"
 #include "scanner/model/source.h"
 
 enum { MOST_POSITIONS = 16 };
 
 struct CallTable {
     Map names; /* last word -> CallName */
+
+    /* While the built-in section has not been read whole. */
     Arena *arena;
-    Str unread; /* see calls_deferred() */
+    CallTexts texts;
+    Map asked;   /* the set of the words that have been looked up */
+    Map entries; /* offset, as the index spells it -> Json */
+    Str only;    /* the word whose names are being added; empty for all */
 };
 
 static const char *const does_names[DOES_COUNT] = {
@@ -149,30 +156,6 @@ static const char *const trait_names[] = {
     "new",     "unit", "keychain", "each",   "global",  "wildcards", "follows", "child",
 };
 
-CallTable *calls_deferred(Arena *arena, Str section)
-{
-    CallTable *table = NEW(arena, CallTable);
-    *table = (CallTable){.arena = arena, .unread = section};
-    return table;
-}
-
-static void read_deferred(CallTable *table)
-{
-    Str text = table->unread;
-    table->unread.len = 0;
-    Error error;
-    const Json *section = json_parse(table->arena, text, "the built-in calls", &error);
-    if (!section || !calls_add(table->arena, &table, section, &error))
-        die(error.text);
-}
-
-const CallName *calls_named(const CallTable *table, Str last_word)
-{
-    if (table->unread.len)
-        read_deferred((CallTable *)table);
-    return map_get(&table->names, last_word);
-}
-
 static size_t index_of(Str name, const char *const *names, size_t count)
 {
     size_t index = 0;
@@ -237,7 +220,10 @@ static bool read_traits(const Json *json, unsigned *traits, Error *error)
 static void add_name(Arena *arena, CallTable *table, const CallRule *rule, Str written)
 {
     size_t dot = str_find_last_byte(written, '.');
-    void **slot = map_slot(arena, &table->names, str_skip(written, dot == NOT_FOUND ? 0 : dot + 1));
+    Str word = str_skip(written, dot == NOT_FOUND ? 0 : dot + 1);
+    if (table->only.len && !str_eq(word, table->only))
+        return;
+    void **slot = map_slot(arena, &table->names, word);
     CallName *name = NEW(arena, CallName);
     *name = (CallName){rule, str_slice(written, 0, dot == NOT_FOUND ? 0 : dot), dot == 0, *slot};
     *slot = name;
@@ -307,8 +293,8 @@ bool calls_add(Arena *arena, CallTable **table, const Json *section, Error *erro
 {
     if (!*table)
         *table = NEW(arena, CallTable);
-    if (section && (*table)->unread.len)
-        read_deferred(*table);
+    if (section)
+        calls_read_all(*table);
     if (section && json_type(section) != JSON_ARRAY)
         return fail(error, "\"calls\" must be a list");
     size_t number = 0;
@@ -322,4 +308,107 @@ bool calls_add(Arena *arena, CallTable **table, const Json *section, Error *erro
                          : fail(error, "call %zu: %s", number, error->text);
     }
     return true;
+}
+
+/* ---- The built-in section, read as it is asked for */
+
+CallTexts calls_as_texts(Arena *arena, const Json *section)
+{
+    Buf entries = {.arena = arena};
+    Map lines = {0};
+    JSON_EACH (entry, section) {
+        CallTable one = {0};
+        Error ignored; /* calls_add() has checked it */
+        add_rule(arena, &one, entry, &ignored);
+        for (size_t i = 0; i < one.names.entries.len; i++) {
+            Str word = one.names.entries.items[i].key;
+            void **line = map_slot(arena, &lines, word);
+            *line = (void *)str_format(arena, "%s %zu", *line ? (char *)*line : str_c(arena, word),
+                                       entries.len)
+                        .ptr;
+        }
+        buf_format(&entries, "%.*s\n", STR_ARG(json_print(arena, entry)));
+    }
+    StrList index = {0};
+    for (size_t i = 0; i < lines.entries.len; i++)
+        VEC_PUSH(arena, &index, str_from(lines.entries.items[i].value));
+    str_list_sort(&index);
+    Buf sorted = {.arena = arena};
+    for (size_t i = 0; i < index.len; i++)
+        buf_format(&sorted, "%.*s\n", STR_ARG(index.items[i]));
+    return (CallTexts){buf_str(&entries), buf_str(&sorted)};
+}
+
+CallTable *calls_deferred(Arena *arena, CallTexts texts)
+{
+    CallTable *table = NEW(arena, CallTable);
+    *table = (CallTable){.arena = arena, .texts = texts};
+    return table;
+}
+
+/* What follows the word on its line of the index; empty if it has none. */
+static Str offsets_of(Str index, Str word)
+{
+    while (index.len) {
+        size_t start = text_line_start(index, index.len / 2);
+        Str after = str_skip(index, start), line, first;
+        str_next(&after, '\n', &line);
+        str_next(&line, ' ', &first);
+        int order = str_compare(word, first);
+        if (order == 0)
+            return line;
+        index = order < 0 ? str_slice(index, 0, start) : after;
+    }
+    return index;
+}
+
+static const Json *parse_entry(CallTable *table, Str text)
+{
+    Error error;
+    const Json *entry = json_parse(table->arena, text, "the built-in calls", &error);
+    if (!entry)
+        die(error.text);
+    return entry;
+}
+
+static void add_entry(CallTable *table, const Json *entry)
+{
+    Error error;
+    if (!add_rule(table->arena, table, entry, &error))
+        die(error.text);
+}
+
+static void read_word(CallTable *table, Str word)
+{
+    Str offsets = offsets_of(table->texts.index, word);
+    table->only = word;
+    for (Str offset; str_next(&offsets, ' ', &offset);) {
+        void **entry = map_slot(table->arena, &table->entries, offset);
+        size_t start = 0;
+        if (!*entry && str_to_size(offset, &start)) {
+            Str rest = str_skip(table->texts.entries, start);
+            *entry = (void *)parse_entry(table, str_slice(rest, 0, str_find_byte(rest, '\n')));
+        }
+        add_entry(table, *entry);
+    }
+    table->only = S("");
+}
+
+void calls_read_all(CallTable *table)
+{
+    Str entries = table->texts.entries;
+    if (entries.len)
+        *table = (CallTable){.arena = table->arena};
+    for (Str line; str_next(&entries, '\n', &line);)
+        add_entry(table, parse_entry(table, line));
+}
+
+const CallName *calls_named(const CallTable *table, Str last_word)
+{
+    CallTable *deferred = table->texts.index.len ? (CallTable *)table : NULL;
+    if (deferred && !map_get(&table->asked, last_word)) {
+        map_add(table->arena, &deferred->asked, str_copy(table->arena, last_word));
+        read_word(deferred, last_word);
+    }
+    return map_get(&table->names, last_word);
 }

@@ -215,8 +215,18 @@ struct CallName {
  * An error names the entry. */
 bool calls_add(Arena *arena, CallTable **table, const Json *section, Error *error);
 
-/* A table of the built-in section, as text, that is read when it is first used. */
-CallTable *calls_deferred(Arena *arena, Str section);
+/* A section in a form that costs nothing to load. */
+typedef struct {
+    Str entries; /* as JSON, one a line */
+    Str index;   /* sorted lines: a name's last word, and the offsets of the entries that have it */
+} CallTexts;
+
+CallTexts calls_as_texts(Arena *arena, const Json *section);
+
+/* A table that parses only the entries which it is asked for. It is for one thread only, until
+ * calls_read_all(). */
+CallTable *calls_deferred(Arena *arena, CallTexts texts);
+void calls_read_all(CallTable *table);
 
 const CallName *calls_named(const CallTable *table, Str last_word);
 

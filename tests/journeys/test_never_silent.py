@@ -56,7 +56,7 @@ LANGUAGES = {
         copy='fs.copyFileSync(%s, "out");',
         function="function %s(%s: string) {\n%s\n}",
         call="%s(%s);",
-        blocks=("if (ready()) {\n%s\n}", "later(() => {\n%s\n});", "run({ step() {\n%s\n} });", "try {\n%s\n} catch {}"),
+        blocks=("if (ok()) {\n%s\n}", "later(() => {\n%s\n});", "run({ step() {\n%s\n} });", "try {\n%s\n} catch {}"),
         table="const %s = [%s];",
         separator=", ",
         loop="for (const %s of %s) {\n%s\n}",

@@ -2,6 +2,7 @@
  * because reading the file was most of what a hook call cost. */
 #include <stdio.h>
 
+#include "scanner/model/calls.h"
 #include "scanner/model/catalog.h"
 
 static void print_str(Str s)
@@ -88,8 +89,11 @@ static void print_commands_and_calls(Arena *arena, const Json *document)
         puts("},");
         count++;
     }
-    printf("}, .command_count = %zu, .calls = ", count);
-    print_str(json_print(arena, json_get(document, "calls")));
+    printf("}, .command_count = %zu, .calls = {", count);
+    CallTexts calls = calls_as_texts(arena, json_get(document, "calls"));
+    print_str(calls.entries);
+    print_str(calls.index);
+    printf("}");
 }
 
 int main(int argc, char **argv)

@@ -23,7 +23,7 @@ struct Bodies {
     Map needed;          /* the set of the names in code that spells a store or a lead */
     bool has_news;       /* a name has come to life or gained a store since the round began */
     unsigned home_round; /* as LiveName.round, for the folders that are a harness's home */
-    NodeList nested;     /* the functions in such code */
+    NodeList spellers;   /* the functions that are such code */
 
     /* The walk in progress. */
     const Node *root;
@@ -66,6 +66,12 @@ static inline const Node *walk_next(Interp *in)
     return node;
 }
 
+/* Leaves out what is below the node that the walk has just given. */
+static void walk_past(Interp *in, const Node *node)
+{
+    in->bodies->queue.len -= (size_t)(node->a != NULL) + (node->b != NULL) + (node->c != NULL);
+}
+
 static bool has_name(const Node *node)
 {
     return node->text.len && (node->kind == NODE_NAME || node->kind == NODE_MEMBER ||
@@ -98,24 +104,35 @@ static bool starts_a_trace(const Interp *in, const Node *node)
 
 /* ---- What the code that spells a store or a lead depends on */
 
+/* Walks one statement or function, but only lists the functions within it. */
+static void survey_one(Interp *in, const Node *unit, NodeList *units, NodeList *names)
+{
+    Bodies *bodies = in->bodies;
+    bool is_about_a_store = false;
+    names->len = 0;
+    walk_from(in, unit);
+    for (const Node *node; (node = walk_next(in));) {
+        if (node != unit && node->kind == NODE_FUNCTION) {
+            enqueue(in, units, node);
+            walk_past(in, node);
+        }
+        is_about_a_store = is_about_a_store || starts_a_trace(in, node);
+        if (node->kind == NODE_NAME || node->kind == NODE_MEMBER)
+            enqueue(in, names, node);
+    }
+    for (size_t i = 0; is_about_a_store && i < names->len; i++)
+        map_add(in->arena, &bodies->needed, names->items[i]->text);
+    if (is_about_a_store && unit->kind == NODE_FUNCTION && unit->b)
+        enqueue(in, &bodies->spellers, unit);
+}
+
 static void survey(Interp *in, const Node *statements)
 {
+    NodeList units = {0}, names = {0};
     NODE_EACH (statement, statements) {
-        if (statement->kind == NODE_CLASS) {
-            survey(in, statement->b);
-            continue;
-        }
-        const Node *node = NULL;
-        for (walk_from(in, statement); (node = walk_next(in)) && !starts_a_trace(in, node);)
-            continue;
-        if (!node)
-            continue;
-        for (walk_from(in, statement); (node = walk_next(in));) {
-            if (node->kind == NODE_NAME || node->kind == NODE_MEMBER)
-                map_add(in->arena, &in->bodies->needed, node->text);
-            else if (node->kind == NODE_FUNCTION && node->b)
-                VEC_PUSH(in->arena, &in->bodies->nested, node);
-        }
+        survey_one(in, statement, &units, &names);
+        while (units.len)
+            survey_one(in, units.items[--units.len], &units, &names);
     }
 }
 
@@ -310,8 +327,8 @@ void bodies_add(Interp *in, Function *function)
 static void add_unmet_functions(Interp *in)
 {
     Scope *scope = in->entry->scope;
-    for (size_t i = 0; i < in->bodies->nested.len; i++) {
-        const Node *node = in->bodies->nested.items[i];
+    for (size_t i = 0; i < in->bodies->spellers.len; i++) {
+        const Node *node = in->bodies->spellers.items[i];
         if (!map_get(&in->bodies->noted, address_of(&node)) &&
             locate_mentions_path(in->machine->catalog, place_text(place_of(scope, node))))
             function_value(in, scope, node);

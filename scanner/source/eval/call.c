@@ -102,7 +102,8 @@ static const Value *call_symbol(Interp *in, Symbol *symbol, const Invocation *ca
     result = result || is_relative ? result : call_language_method(in, call);
     if (result)
         return result;
-    in->counts.handed += !symbol->is_free && is_handed_a_store(in, call);
+    bool may_be_callback = !symbol->is_free && !(symbol->parent && symbol->parent->type);
+    in->counts.handed += may_be_callback && is_handed_a_store(in, call);
     bool eager = is_worth_seeking(in, symbol->name, call);
     const Value *target = eager ? symbol_resolve(in, symbol) : NULL;
     if (!target && eager && call->self)

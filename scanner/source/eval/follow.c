@@ -200,17 +200,40 @@ static uint64_t with_plain_arguments(uint64_t hash, ArgumentList arguments)
     return hash;
 }
 
+/* A run that did something to a store need not be repeated by the same statement within the same
+ * outermost call, since a finding would have the same place. */
+static uint64_t with_places(const Interp *in, const Application *call, uint64_t hash)
+{
+    const Frame *outermost = in->machine->frame;
+    while (outermost && outermost->caller && outermost->caller->site.source)
+        outermost = outermost->caller;
+    hash = with_plain_arguments(hash, call->arguments) * HASH_FACTOR + (uintptr_t)outermost;
+    return (hash * HASH_FACTOR + (uintptr_t)in->place.source) * HASH_FACTOR + in->place.start;
+}
+
 static Str key_of(Interp *in, uint64_t hash)
 {
     return str_copy(in->arena, (Str){(const char *)&hash, sizeof hash});
 }
 
-static const Value *earlier_result(const Application *call, uint64_t signature)
+static const Value *result_for(const Function *function, uint64_t hash)
 {
-    const Map *results = &call->function->results;
-    const Value *result = map_get(results, (Str){(const char *)&signature, sizeof signature});
-    signature = with_plain_arguments(signature, call->arguments);
-    return result ? result : map_get(results, (Str){(const char *)&signature, sizeof signature});
+    return map_get(&function->results, (Str){(const char *)&hash, sizeof hash});
+}
+
+static const Value *earlier_result(Interp *in, const Application *call, uint64_t signature)
+{
+    const Function *function = call->function;
+    if (function->results.entries.len == 0)
+        return NULL;
+    const Value *result = result_for(function, signature);
+    result =
+        result ? result : result_for(function, with_plain_arguments(signature, call->arguments));
+    if (result)
+        return result;
+    result = result_for(function, with_places(in, call, signature));
+    in->machine->store_effects += result != NULL;
+    return result;
 }
 
 static void remember(Interp *in, const Application *call, uint64_t signature, const Value *result)
@@ -258,7 +281,7 @@ static const Value *give_up(Interp *in, const Application *call, LossCause cause
 static size_t deeds(const Interp *in)
 {
     return in->machine->store_effects + in->machine->blind_fills + in->counts.kept +
-           in->counts.handed + in->counts.cut_short;
+           in->counts.cut_short;
 }
 
 static const Value *follow(Interp *in, const Application *call, uint64_t signature)
@@ -268,14 +291,21 @@ static const Value *follow(Interp *in, const Application *call, uint64_t signatu
         return give_up(in, call, LOSS_CALL_DEPTH);
     size_t steps = machine->steps_left;
     size_t deeds_before = deeds(in);
+    size_t kept = in->counts.kept;
     const Absence *absent = machine->absent;
     const Value *result =
         run_function(in, call->function, call->self, call->arguments, key_of(in, signature));
     machine_leave(machine);
     /* A run that has put a store into one of its arguments has changed its own signature. */
-    if (steps - machine->steps_left > LIMIT_SMALL_FUNCTION && deeds(in) == deeds_before &&
-        machine->absent == absent && signature_of(in, call) == signature)
+    if (steps - machine->steps_left <= LIMIT_SMALL_FUNCTION || machine->absent != absent ||
+        signature_of(in, call) != signature)
+        return result;
+    if (deeds(in) == deeds_before)
         remember(in, call, signature, result);
+    else if (machine->frame && machine->frame->site.source && !machine->watched &&
+             in->counts.kept == kept)
+        map_put(in->arena, &call->function->results, key_of(in, with_places(in, call, signature)),
+                result);
     return result;
 }
 
@@ -301,7 +331,7 @@ const Value *call_function(Interp *in, Function *function, const Value *self,
         return named_result(in, function, use_summary(in, function));
     Application call = {function, self, arguments};
     uint64_t signature = signature_of(in, &call);
-    const Value *result = earlier_result(&call, signature);
+    const Value *result = earlier_result(in, &call, signature);
     in->counts.traced += result && function->touches_store;
     if (!result)
         result = (relevance == RELEVANCE_STORE ? follow_store : follow)(in, &call, signature);

@@ -25,7 +25,7 @@ static bool is_named_for_a_store(const Catalog *catalog, Str name)
 
 static Str field_key(Interp *in, Str class_name, Str name)
 {
-    return class_name.len ? str_format(in->arena, "%.*s.%.*s", STR_ARG(class_name), STR_ARG(name))
+    return class_name.len ? str_concat(in->arena, str_concat(in->arena, class_name, S(".")), name)
                           : name;
 }
 

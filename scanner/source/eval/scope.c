@@ -81,8 +81,10 @@ const Value *scope_self(Interp *in, Scope *scope)
 /* A class's members are not names in its methods; lookup asks the instance for them instead. */
 static Binding *find_binding(Scope *scope, Str name, bool *passed_class)
 {
+    uint64_t hash = str_hash(name);
     for (Scope *outer = scope; outer; outer = outer->parent) {
-        Binding *binding = map_get(&outer->names, name);
+        Binding *binding =
+            outer->names.entries.len ? map_get_hashed(&outer->names, name, hash) : NULL;
         if (outer->kind != SCOPE_OF_CLASS || outer == scope) {
             if (binding)
                 return binding;

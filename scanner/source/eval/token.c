@@ -52,6 +52,14 @@ void token_note_overrides(Interp *in, ArgumentList entries)
 
 /* ---- Branches and returns */
 
+static bool holds_bytes_nearby(Interp *in, const Value *value)
+{
+    bool is_traced = value->trace;
+    for (size_t i = 0; i < value_part_count(value) && i < LIMIT_ROW; i++)
+        is_traced |= value_part(value, i)->trace != NULL;
+    return is_traced && world_bytes_in(in->machine, value);
+}
+
 /* Whether the test looks at a store's bytes, and at nothing else that could make it fail. */
 static bool tests_bytes(Interp *in, Scope *scope, const Node *test, int depth)
 {
@@ -62,7 +70,7 @@ static bool tests_bytes(Interp *in, Scope *scope, const Node *test, int depth)
                tests_bytes(in, scope, test->b, depth + 1);
     if (test->kind == NODE_NAME) {
         const Binding *binding = scope_find(scope, test->text);
-        return binding && binding->value && world_bytes_in(in->machine, binding->value);
+        return binding && binding->value && holds_bytes_nearby(in, binding->value);
     }
     const Node *lists[] = {test->a, test->b};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
