@@ -70,11 +70,9 @@ static void change_git(Job *job, bool (*change)(Arena *, bool, Str *, Error *))
         return;
     Str report;
     Error error;
-    Lock lock = lock_settings(job->arena, false);
     bool ok = change(job->arena, job->dry_run, &report, &error);
     printf("%.*s", STR_ARG(report));
     check(job, ok, &error);
-    lock_release(lock);
 }
 
 static bool declare(Job *job, const char *gate)

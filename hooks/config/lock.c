@@ -8,16 +8,21 @@
 #include "scanner/base/file.h"
 #include "scanner/base/places.h"
 
+Lock lock_folder(const char *folder)
+{
+    Lock lock = {open(folder, O_RDONLY | O_CLOEXEC)};
+    while (lock.fd >= 0 && flock(lock.fd, LOCK_EX) != 0 && errno == EINTR)
+        continue;
+    return lock;
+}
+
 Lock lock_settings(Arena *arena, bool make_folder)
 {
     Str folder = places_user_file(arena, USER_CONFIG, "");
     Error ignored;
     if (make_folder && folder.len)
         file_make_folders(arena, folder, 0700, &ignored);
-    Lock lock = {open(folder.ptr, O_RDONLY | O_CLOEXEC)};
-    while (lock.fd >= 0 && flock(lock.fd, LOCK_EX) != 0 && errno == EINTR)
-        continue;
-    return lock;
+    return lock_folder(folder.ptr);
 }
 
 void lock_release(Lock lock)

@@ -10,8 +10,10 @@ typedef struct {
     int fd;
 } Lock;
 
-/* Waits for it. It is on tama's own folder of settings, which is made first if `make_folder`.
- * With no such folder, or on a file system that has no locks, nothing is held. */
+/* Waits for it. With no such folder, or on a file system that has no locks, nothing is held. */
+Lock lock_folder(const char *folder);
+
+/* On tama's own folder of settings, which is made first if `make_folder`. */
 Lock lock_settings(Arena *arena, bool make_folder);
 void lock_release(Lock lock);
 

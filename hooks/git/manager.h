@@ -37,6 +37,9 @@ bool manager_is_shell(Str text);
 /* Whether a hook file with this text runs the manager's configuration. */
 bool manager_runs(const Manager *manager, Str hook_text);
 
+/* Whether the pre-commit framework wrote it. That has no configuration for tama to join. */
+bool manager_is_framework(Str hook_text);
+
 /* The file in which the manager has the check for that hook; empty if it has none. */
 Str manager_check_file(Arena *arena, const Manager *manager, const char *hook);
 

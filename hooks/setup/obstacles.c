@@ -212,8 +212,8 @@ static const struct {
 StrList obstacles_find(Arena *arena, const Site *site, const Entry *entry)
 {
     StrList found = {0};
-    find_switches(arena, site->harness, &found);
     Harness harness = site->harness;
+    find_switches(arena, harness, &found);
     if (site->in_project && folder_trust[harness].trusts &&
         !folder_trust[harness].trusts(arena, site->folder))
         VEC_PUSH(arena, &found,
@@ -221,7 +221,7 @@ StrList obstacles_find(Arena *arena, const Site *site, const Entry *entry)
                             harness_name(harness), folder_trust[harness].how));
     if (harness == HARNESS_CODEX)
         find_codex_obstacles(arena, site, entry, &found);
-    if (site->harness == HARNESS_OPENCODE && str_in(str_from(getenv("OPENCODE_PURE")), "1 true"))
+    if (harness == HARNESS_OPENCODE && str_in(str_from(getenv("OPENCODE_PURE")), "1 true"))
         VEC_PUSH(arena, &found, S("plugins are switched off by OPENCODE_PURE; unset it"));
     return found;
 }

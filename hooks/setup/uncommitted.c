@@ -2,31 +2,16 @@
 
 #include <errno.h>
 
+#include "hooks/git/ask.h"
 #include "scanner/base/buf.h"
 #include "scanner/base/file.h"
 #include "scanner/base/limits.h"
 #include "scanner/base/path.h"
-#include "scanner/base/process.h"
 
 typedef struct {
     Str path, text; /* of info/exclude; the path is empty outside a repository */
     Str lines;      /* ours for this file */
 } Exclusions;
-
-/* Whether git says yes, with *answer (optional) the line that it prints. */
-static bool ask_git(Arena *arena, Str folder, const char *verb, const char *option,
-                    const char *operand, Str *answer)
-{
-    ProcessSpec spec = {.argv = (const char *[]){"git", verb, option, operand, NULL},
-                        .cwd = str_c(arena, folder)};
-    ProcessResult result;
-    Error ignored;
-    if (!process_run(arena, &spec, &result, &ignored) || result.status != 0)
-        return false;
-    if (answer)
-        *answer = str_copy(arena, str_slice(result.out, 0, str_find_last_byte(result.out, '\n')));
-    return true;
-}
 
 static const char *relative_path(Arena *arena, Str folder, Str path)
 {
@@ -37,8 +22,9 @@ static const char *relative_path(Arena *arena, Str folder, Str path)
 
 bool uncommitted_is_tracked(Arena *arena, Str folder, Str path)
 {
-    return ask_git(arena, folder, "ls-files", "--error-unmatch", relative_path(arena, folder, path),
-                   NULL);
+    Error no;
+    return ASK_GIT(arena, str_c(arena, folder), NULL, &no, "ls-files", "--error-unmatch",
+                   relative_path(arena, folder, path));
 }
 
 static bool read_exclusions(Arena *arena, Str folder, Str path, Exclusions *exclusions,
@@ -46,8 +32,10 @@ static bool read_exclusions(Arena *arena, Str folder, Str path, Exclusions *excl
 {
     *exclusions = (Exclusions){0};
     Str prefix;
-    if (!ask_git(arena, folder, "rev-parse", "--show-prefix", NULL, &prefix) ||
-        !ask_git(arena, folder, "rev-parse", "--git-path", "info/exclude", &exclusions->path))
+    Error outside;
+    const char *in = str_c(arena, folder);
+    if (!ASK_GIT(arena, in, &prefix, &outside, "rev-parse", "--show-prefix") ||
+        !ASK_GIT(arena, in, &exclusions->path, &outside, "rev-parse", "--git-path", "info/exclude"))
         return true;
     exclusions->path = path_join(arena, folder, exclusions->path);
     Buf lines = {.arena = arena};
@@ -67,8 +55,10 @@ bool uncommitted_exclude(Arena *arena, Str folder, Str path, Error *error)
     Exclusions old;
     if (!read_exclusions(arena, folder, path, &old, error))
         return false;
+    Error no;
     if (old.path.len == 0 || str_contains(old.text, old.lines) ||
-        ask_git(arena, folder, "check-ignore", "-q", relative_path(arena, folder, path), NULL))
+        ASK_GIT(arena, str_c(arena, folder), NULL, &no, "check-ignore", "-q",
+                relative_path(arena, folder, path)))
         return true;
     if (old.text.len && !str_ends(old.text, S("\n")))
         old.text = str_concat(arena, old.text, S("\n"));

@@ -6,6 +6,7 @@ import re
 import shutil
 import sys
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 
 from .scanning import BLOCKED, COPY, LINK, ScanJourney
 from .support import ROOT, TAMA
@@ -202,6 +203,20 @@ class Hook(Committing):
         self.assert_refused("commit", "--allow-empty", says="vetoed")
         self.succeeds("uninstall", "git")
         self.assertEqual(os.readlink(self.hooks / "pre-commit"), "../../check")
+
+    def test_installs_at_once_keep_the_earlier_hook(self):
+        self.add_hook(".git/hooks/pre-commit", "#!/bin/sh\n")
+        for _ in range(4):
+            with ThreadPoolExecutor(6) as pool:
+                list(pool.map(lambda _: self.succeeds("install", "git"), range(6)))
+            self.succeeds("uninstall", "git")
+            self.assertEqual((self.hooks / "pre-commit").read_text(), "#!/bin/sh\n")
+
+    def test_an_earlier_hook_comes_back_after_an_interrupted_install(self):
+        self.add_hook(".git/hooks/pre-commit.before-tama", "#!/bin/sh\n")
+        self.assertEqual(self.tama("doctor", "git").returncode, 1)
+        self.succeeds("uninstall", "git")
+        self.assertEqual((self.hooks / "pre-commit").read_text(), "#!/bin/sh\n")
 
     def test_two_earlier_hooks_are_never_reduced_to_one(self):
         self.add_hook(".git/hooks/pre-commit", "#!/bin/sh\necho one\n")
