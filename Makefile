@@ -19,7 +19,7 @@ help:
 	@echo 'make dist            pack the sources as $(BUILD)/$(RELEASE).tar.gz'
 	@echo 'make package         build a static Linux archive and a .deb, in $(BUILD)/package'
 	@echo 'make test-package    install those into clean roots, and test them'
-	@echo 'make test-harnesses  guard real coding agents, from npm, in a scratch home'
+	@echo 'make test-harnesses  guard real coding agents, from npm (NEWEST=1: their newest releases)'
 	@echo 'make lint            formatting, static analysis, and warnings from gcc and clang'
 	@echo 'make lint-macos      compile every source file for macOS, with zig'
 	@echo 'make test-asan       every test under AddressSanitizer and UBSan'
