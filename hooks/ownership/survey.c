@@ -25,6 +25,7 @@ struct Survey {
     Arena *arena;
     Inquiry *inquiry;
     const Dependencies *dependencies;
+    Str home;
     Node root;
     Map nodes; /* by path; a missing name has the root */
 };
@@ -35,6 +36,7 @@ Survey *survey_new(Inquiry *inquiry)
     *survey = (Survey){
         .arena = inquiry->arena,
         .inquiry = inquiry,
+        .home = config_variable("HOME"),
         .root = {.path = S("/"), .is_folder = true},
     };
     return survey;
@@ -71,7 +73,8 @@ static Node *look_at(Survey *survey, Node *parent, Str path)
         ssize_t len = readlink(path.ptr, target, sizeof target);
         node->link = str_copy(survey->arena, (Str){target, len > 0 ? (size_t)len : 0});
     }
-    if (node->is_folder && !node->dependency)
+    /* The home and the folders above it hold no packages, and every call passes through them. */
+    if (node->is_folder && !node->dependency && !path_within(survey->home, path, NULL))
         node->dependency = dependency_at(survey, path);
     return node;
 }
