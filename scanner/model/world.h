@@ -122,6 +122,10 @@ const Value *world_known_content(Machine *machine, const Value *path);
  * disk. A copy that follows links takes what they lead to. */
 ValueList world_links_below(Machine *machine, const Value *folder);
 
+/* While this is set, what is read goes only to the terminal. The disk is then not searched for the
+ * other names of stores, which would slow down every cat and grep. */
+void world_only_show(Machine *machine, bool only_shows);
+
 /* Forgets a link, as when a mount ends. */
 void world_unlink(Machine *machine, Str path);
 

@@ -22,16 +22,16 @@ static void add_detour(Machine *machine, Str usual)
 /* Looks at each folder on the way from the home to a store's file, until one is missing. */
 static void find_links_towards(Machine *machine, Str file, Map *exists)
 {
-    Str path = machine->host->home;
-    for (Str name; str_next(&file, '/', &name) && !str_contains(name, S("*"));) {
-        path = path_join(machine->arena, path, name);
-        if (map_add(machine->arena, exists, path)) {
+    for (Str rest = file, name; str_next(&rest, '/', &name) && name.ptr[0] != '*';) {
+        Str below = str_slice(file, 0, (size_t)(name.ptr - file.ptr) + name.len);
+        if (map_add(machine->arena, exists, below)) {
+            Str path = path_join(machine->arena, machine->host->home, below);
             mode_t type = type_of(machine->arena, path);
-            map_put(machine->arena, exists, path, type ? exists : NULL);
+            map_put(machine->arena, exists, below, type ? exists : NULL);
             if (S_ISLNK(type))
                 add_detour(machine, path);
         }
-        if (!map_get(exists, path))
+        if (!map_get(exists, below))
             return;
     }
 }
@@ -66,18 +66,24 @@ static bool may_hold_a_store(const Machine *machine, Str path)
     return file_is_folder(str_c(machine->arena, path));
 }
 
+void world_only_show(Machine *machine, bool only_shows)
+{
+    machine->world->only_shows = only_shows;
+}
+
 LocationList world_locate_by_detour(Machine *machine, Str real)
 {
     Arena *arena = machine->arena;
     LocationList all = {0};
-    if (!may_hold_a_store(machine, real))
+    if (machine->world->only_shows || !may_hold_a_store(machine, real))
         return all;
     learn_detours(machine);
     for (size_t i = 0; i < machine->world->detours.len; i++) {
         Detour detour = machine->world->detours.items[i];
         Str below = S("");
         Str down = S("");
-        if (!path_within(real, detour.real, &below) && !path_within(detour.real, real, &down))
+        bool is_below = !str_eq(detour.real, detour.usual) && path_within(real, detour.real, &below);
+        if (!is_below && !path_within(detour.real, real, &down))
             continue;
         LocationList found = world_locate_aliased(
             machine, below.len ? path_join(arena, detour.usual, below) : detour.usual);

@@ -22,6 +22,7 @@ struct World {
     bool has_links;
     bool knows_host, knows_detours;
     VEC(Detour) detours;
+    bool only_shows; /* see world_only_show() */
 };
 
 /* The path that the text's own links lead to, from one text. */

@@ -83,6 +83,31 @@ static Str verb_of(Shell *shell, const Command *command, Fields argv, size_t use
     return verb;
 }
 
+static bool is_filter(const Command *command)
+{
+    return command && command->action >= ACTION_FILTER && command->action <= ACTION_JQ;
+}
+
+bool command_only_filters(const Shell *shell, const Node *stages)
+{
+    for (size_t used; stages; stages = stages->next) {
+        const Word *name = stages->kind == NODE_SIMPLE && !stages->redirects ? stages->words : NULL;
+        if (!name || !is_filter(commands_find(shell->machine->catalog->commands,
+                                              (StrList){(Str[]){name->written}, 1, 1}, &used)))
+            return false;
+    }
+    return true;
+}
+
+static bool only_shows(const Invocation *invocation)
+{
+    const Shell *shell = invocation->shell;
+    return is_filter(invocation->command) && shell->captures == shell->shown &&
+           !shell->machine->run_depth && !shell->descriptors[1].file &&
+           !invocation_option(invocation, ROLE_OUTPUT) &&
+           !has_trait(invocation, TRAIT_PAIR) && !invocation_option(invocation, ROLE_IN_PLACE);
+}
+
 Status command_run_declared(Shell *shell, const Command *command, Fields argv, size_t used)
 {
     Invocation invocation = {shell, command, verb_of(shell, command, argv, used),
@@ -94,7 +119,10 @@ Status command_run_declared(Shell *shell, const Command *command, Fields argv, s
     if (command->action != ACTION_FIND && command->action != ACTION_LIST &&
         command->action < ACTION_ROBOCOPY)
         invocation_parse(&invocation);
-    return programs[command->action](&invocation);
+    world_only_show(shell->machine, only_shows(&invocation));
+    Status status = programs[command->action](&invocation);
+    world_only_show(shell->machine, false);
+    return status;
 }
 
 static Status run_named(Shell *shell, Fields argv, bool sees_functions)

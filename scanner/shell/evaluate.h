@@ -68,6 +68,8 @@ Status command_run_program(Shell *shell, Fields argv);
  */
 const Command *command_declared(const Shell *shell, Fields argv, size_t *used);
 Status command_run_declared(Shell *shell, const Command *command, Fields argv, size_t used);
+/* Whether each of these stages of a pipeline is a filter, with no redirection. */
+bool command_only_filters(const Shell *shell, const Node *stages);
 
 /* guess.c: runs a program that is none of those. */
 Status guess_run(Shell *shell, Fields argv);

@@ -111,6 +111,7 @@ typedef struct {
     size_t lines_read; /* by `read`, from any input */
     const Piece *output;
     unsigned captures; /* pipes, substitutions and redirections that take the output */
+    unsigned shown;    /* those of them that are pipes through filters alone */
     bool output_wanted;
     const Value *unknown_output; /* of the live command in progress; see Effect.output */
     struct {

@@ -42,6 +42,8 @@ class LiveFolders(Journey):
         self.write({"vault/work.json": "{}", "vault/other.json": "{}", ".codex/config.toml": ""}, self.home)
         (self.home / ".codex/auth.json").symlink_to("../vault/work.json")
         self.assertTrue(self.is_refused("cp ~/vault/work.json out"))
+        self.assertTrue(self.is_refused("cat ~/vault/work.json | jq . | base64 > out"))
+        self.assertTrue(self.is_refused("cat ~/vault/work.json | jq . | tee out"))
         self.assertFalse(self.is_refused("cp ~/vault/other.json out"))
 
     def test_letter_case_counts_unless_the_disk_ignores_it(self):
