@@ -25,9 +25,9 @@ static const char *const actions[ACTION_COUNT] = {
     "template",  "robocopy", "xcopy",    "cmd",  "powershell",
 };
 
-static const char *const traits[] = {
-    "recursive", "hosts", "remote", "joined", "exact", "listed",  "options", "tar",     "whole",
-    "last",      "pair",  "lines",  "counts", "saved", "follows", "unpacks", "inherits"};
+static const char *const traits[] = {"recursive", "hosts", "remote",  "joined", "exact", "listed",
+                                     "options",   "tar",   "whole",   "last",   "pair",  "lines",
+                                     "counts",    "saved", "follows", "unpacks"};
 
 static const char *const roles[ROLE_COUNT] = {
     "",         "recursive",    "flat",   "link",   "nothing", "create",   "extract", "keep",
@@ -62,7 +62,7 @@ static bool set_member(Command *command, const Json *member, Error *error)
     Str text = json_string(member);
     if (str_is(key, "skip")) {
         double skip = json_number(member, -1);
-        if (skip < 0 || skip > MOST_SKIPPED || skip != (int)skip)
+        if (skip < 0 || skip > (double)MOST_SKIPPED || skip != (int)skip)
             return fail(error, "\"skip\" must be a whole number from 0 to %d", MOST_SKIPPED);
         command->skip = (size_t)skip;
         return true;
@@ -118,18 +118,18 @@ CommandTable *commands_deferred(Arena *arena, const CommandText *entries, size_t
     return table;
 }
 
+/* A hook asks this of every entry, so only the places that have the first byte are looked at. */
 static bool names_program(Str name, Str program)
 {
-    for (size_t start = 0, at = 0;; at++) {
-        char c = str_at(name, at);
-        if (c && c != '|' && c != ' ')
-            continue;
-        if (str_eq(str_slice(name, start, at), program))
-            return true;
-        if (c != '|')
-            return false;
-        start = at + 1;
+    const char *end = name.ptr + name.len;
+    for (const char *at = name.ptr; (at = memchr(at, program.ptr[0], (size_t)(end - at))); at++) {
+        size_t start = (size_t)(at - name.ptr);
+        char after = str_at(name, start + program.len);
+        if ((start == 0 || at[-1] == '|') && (!after || after == '|' || after == ' ') &&
+            str_starts(str_skip(name, start), program))
+            return str_find_byte(str_slice(name, 0, start), ' ') == NOT_FOUND;
     }
+    return false;
 }
 
 /* Reads the entries that name one program, or all of them if `only` is empty. */

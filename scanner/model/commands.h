@@ -67,7 +67,6 @@ typedef enum {
     TRAIT_SAVED = 1 << 13,    /* what it prints is a record that was saved with it */
     TRAIT_FOLLOWS = 1 << 14,  /* it takes what links lead to, unless told not to */
     TRAIT_UNPACKS = 1 << 15,  /* it only extracts, and its first operand is the archive */
-    TRAIT_INHERITS = 1 << 16, /* what it starts gets the variables that are exported to it */
 } Trait;
 
 typedef enum {

@@ -100,8 +100,20 @@ static void locate_store(Search *search, const Store *store, bool with_rare)
     }
 }
 
+/* Most paths are some file that has nothing of a store's name, nor a variable that stands for one.
+ */
+static bool is_other_file(const Catalog *catalog, Str path)
+{
+    for (Hole hole = {0}; hole_find(path, hole.end, &hole);)
+        if (hole.kind != HOLE_HOME)
+            return false;
+    return path_extension(path).len && !catalog_mentions(catalog, path);
+}
+
 static LocationList locate(Arena *arena, const Catalog *catalog, Str path, bool with_rare)
 {
+    if (is_other_file(catalog, path))
+        return (LocationList){0};
     Search search = {.arena = arena, .catalog = catalog, .path = path, .last = path_base(path)};
     Str name;
     bool is_some_home = evidence_is_whole_home(catalog, path, &name);

@@ -82,7 +82,8 @@ LocationList world_locate_by_detour(Machine *machine, Str real)
         Detour detour = machine->world->detours.items[i];
         Str below = S("");
         Str down = S("");
-        bool is_below = !str_eq(detour.real, detour.usual) && path_within(real, detour.real, &below);
+        bool is_below =
+            !str_eq(detour.real, detour.usual) && path_within(real, detour.real, &below);
         if (!is_below && !path_within(detour.real, real, &down))
             continue;
         LocationList found = world_locate_aliased(

@@ -104,8 +104,8 @@ static bool only_shows(const Invocation *invocation)
     const Shell *shell = invocation->shell;
     return is_filter(invocation->command) && shell->captures == shell->shown &&
            !shell->machine->run_depth && !shell->descriptors[1].file &&
-           !invocation_option(invocation, ROLE_OUTPUT) &&
-           !has_trait(invocation, TRAIT_PAIR) && !invocation_option(invocation, ROLE_IN_PLACE);
+           !invocation_option(invocation, ROLE_OUTPUT) && !has_trait(invocation, TRAIT_PAIR) &&
+           !invocation_option(invocation, ROLE_IN_PLACE);
 }
 
 Status command_run_declared(Shell *shell, const Command *command, Fields argv, size_t used)
@@ -184,7 +184,9 @@ static Status run_naming_output(Shell *shell, Fields argv, bool sees_functions, 
     if (!hole || !shell->captures)
         return run_named(shell, argv, sees_functions);
     const Piece *outer = capture_begin(shell);
+    shell->shown++; /* this capture hands on all that it takes */
     Status status = run_named(shell, argv, sees_functions);
+    shell->shown--;
     const Value *printed = capture_end(shell, outer), *named = NULL;
     VALUE_EACH (item, printed) {
         if (!item->trace && item->kind == VALUE_TEXT && hole_in(item->text))

@@ -78,7 +78,8 @@ static Status evaluate_pipeline(Shell *shell, const Node *node)
         const Piece *outer = stage->next ? capture_begin(shell) : NULL;
         if (in_subshell)
             subshell_begin(shell, &subshell);
-        bool is_shown = shell->machine->host && stage->next && command_only_filters(shell, stage->next);
+        bool is_shown =
+            shell->machine->host && stage->next && command_only_filters(shell, stage->next);
         shell->place = whole;
         shell->shown += is_shown;
         status = evaluate_node(shell, stage);

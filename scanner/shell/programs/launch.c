@@ -57,7 +57,8 @@ static void send_variable(const Invocation *invocation, const Value *word)
 static void send_exported(const Invocation *invocation)
 {
     Shell *shell = invocation->shell;
-    for (size_t i = 0; has_trait(invocation, TRAIT_INHERITS) && i < shell->exported.len; i++) {
+    bool is_compose = str_contains(invocation->verb, S("compose"));
+    for (size_t i = 0; is_compose && i < shell->exported.len; i++) {
         const Value *value = shell->exported.items[i]->value;
         if (value && value->trace)
             send_variable(invocation, value);
