@@ -97,20 +97,23 @@ static const char swift_paths[] =
     "\ttry FileManager.default.createSymbolicLink(atPath: target, withDestinationPath: store)\n"
     "}\n";
 
+#define NODE "javascript typescript"
+
 static const Recipe recipes[] = {
-    {"python", "copy copy2 copyfile", FORM_COPY, "", "src= dst=", "link_store", python},
-    {"python", "write_bytes write_text", FORM_METHODS, "read_bytes read_text", "", "link_store",
-     python},
-    {"javascript typescript", "copyFileSync", FORM_COPY, "", "", "linkStoreSync", node},
-    {"javascript typescript", "writeFileSync", FORM_NESTED, "readFileSync", "", "linkStoreSync",
+    {"python", "copy copy2 copyfile", FORM_COPY, "src= dst=", NULL, NULL, "link_store", python},
+    {"python", "write_bytes write_text", FORM_METHODS, NULL, "read_bytes read_text",
+     "resolve(strict=True)", "link_store", python},
+    {NODE, "copyFileSync", FORM_COPY, NULL, NULL, NULL, "linkStoreSync", node},
+    {NODE, "writeFileSync", FORM_WRITE, NULL, "readFileSync", "realpathSync", "linkStoreSync",
      node},
-    {"javascript typescript", "copyFile", FORM_COPY, "", "", "linkStore", node_async},
-    {"ruby", "cp copy copy_file", FORM_COPY, "", "", "link_store", ruby},
-    {"ruby", "write binwrite", FORM_NESTED, "read binread", "", "link_store", ruby},
-    {"go", "WriteFile", FORM_PAIR, "ReadFile", "", "linkStore", go},
-    {"rust", "copy", FORM_COPY, "", "", "link_store", rust},
-    {"swift", "copyItem", FORM_COPY, "", "atPath: toPath:", "linkStorePath", swift_paths},
-    {"swift", "copyItem", FORM_COPY, "", "at: to:", "linkStore", swift_urls},
+    {NODE, "copyFile", FORM_COPY, NULL, NULL, NULL, "linkStore", node_async},
+    {"ruby", "cp copy copy_file", FORM_COPY, NULL, NULL, NULL, "link_store", ruby},
+    {"ruby", "write binwrite", FORM_WRITE, NULL, "read binread", "realpath", "link_store", ruby},
+    {"go", "WriteFile", FORM_WRITE, NULL, "ReadFile", "filepath.EvalSymlinks", "linkStore", go},
+    {"rust", "copy", FORM_COPY, NULL, NULL, NULL, "link_store", rust},
+    {"rust", "write", FORM_WRITE, NULL, "read read_to_string", "canonicalize", "link_store", rust},
+    {"swift", "copyItem", FORM_COPY, "atPath: toPath:", NULL, NULL, "linkStorePath", swift_paths},
+    {"swift", "copyItem", FORM_COPY, "at: to:", NULL, NULL, "linkStore", swift_urls},
 };
 
 const Recipe *recipe_for(Language language, const Site *call)

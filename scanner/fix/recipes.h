@@ -11,18 +11,21 @@
 
 typedef enum {
     FORM_COPY,    /* copy(source, target) */
-    FORM_NESTED,  /* write(target, read(source)) */
+    FORM_WRITE,   /* write(target, read(source)) */
     FORM_METHODS, /* target.write(source.read()) */
-    FORM_PAIR,    /* data, err := read(source), and later write(target, data, mode) */
 } Form;
 
 struct Recipe {
     const char *languages; /* as language_name() gives them, with spaces between */
     const char *names;     /* the callee's last word */
     Form form;
-    const char *readers; /* for the other forms: the last word of the call that reads */
-    const char *labels;  /* that the two arguments may have, in order */
-    const char *helper;  /* its usual name */
+    const char *labels; /* FORM_COPY: that the two arguments may have, in order */
+
+    /* For a write: the last word of the call that reads. Where a variable holds what that gives,
+     * `resolver` takes its place, and gives the store's real path instead. It fails when the read
+     * would have, so the code that handles that stays right. */
+    const char *readers, *resolver;
+    const char *helper; /* its usual name */
 
     /* Indented by tabs. NAME is the helper's name, FS is the file's name for Node's fs, and what
      * stands [[in double brackets]] is only for a file with type annotations. */

@@ -105,45 +105,27 @@ static const char *rewrite_copy(const Fixer *fixer, Rewrite *rewrite)
     return NULL;
 }
 
-/* The call that is the whole of this text and reads a file; NULL if there is none. */
-static const Site *reader_at(const Fixer *fixer, const Recipe *recipe, Str text)
+/* An operand with Rust's & in front of it, which the tree leaves out. */
+static Str as_written(Str operand)
 {
-    for (size_t i = 0; i < fixer->outline.sites.len; i++) {
-        const Site *site = fixer->outline.sites.items[i];
-        if (site->kind == SITE_CALL && site->text.ptr == text.ptr && site->text.len == text.len &&
-            str_in(site->name, recipe->readers))
-            return site;
-    }
-    return NULL;
+    return operand.ptr[-1] == '&' ? (Str){operand.ptr - 1, operand.len + 1} : operand;
 }
 
-static const char *rewrite_nested(const Fixer *fixer, Rewrite *rewrite)
+/* A call up to its closing bracket, without Rust's ? after it. */
+static Str bare_call(const Site *call)
 {
-    const Site *call = rewrite->call;
-    bool by_methods = rewrite->recipe->form == FORM_METHODS;
-    size_t data = by_methods ? 0 : 1;
-    const Site *read = call->arguments.len > data
-                           ? reader_at(fixer, rewrite->recipe, call->arguments.items[data])
-                           : NULL;
-    if (!read || (!by_methods && (read->arguments.len == 0 || !is_standard(fixer, read))))
-        return "the store is read in one place and written in another";
-    for (size_t i = data + 1; i < call->arguments.len; i++) {
-        Str option = call->arguments.items[i];
-        if (name_has_word(option, S("flag")) ||
-            !(str_contains(option, S("600")) || name_has_word(option, S("utf"))))
-            return "a link would not honour one of its arguments";
-    }
-    /* A write gives a count, which the helper does not. */
-    if (call->outer || !str_ends(call->text, S(")")))
-        return NOT_PLAIN;
-    rewrite->read = read;
-    rewrite->source = by_methods ? receiver_of(read) : read->arguments.items[0];
-    rewrite->target = by_methods ? receiver_of(call) : call->arguments.items[0];
-    VEC_PUSH(
-        fixer->arena, &rewrite->splices,
-        (Splice){call->text, str_format(fixer->arena, "%.*s(%.*s, %.*s)", STR_ARG(rewrite->helper),
-                                        STR_ARG(rewrite->source), STR_ARG(rewrite->target))});
-    return NULL;
+    Str text = call->text;
+    str_strip_suffix(&text, S("?"));
+    return text;
+}
+
+static bool is_plain_read(const Fixer *fixer, const Recipe *recipe, const Site *call)
+{
+    if (call->kind != SITE_CALL || !str_in(call->name, recipe->readers))
+        return false;
+    size_t paths = recipe->form == FORM_WRITE, count = call->arguments.len;
+    bool has_encoding = count == paths + 1 && name_has_word(call->arguments.items[paths], S("utf"));
+    return (count == paths || has_encoding) && (paths == 0 || is_standard(fixer, call));
 }
 
 static size_t count_mentions(const Fixer *fixer, Str name, Str within)
@@ -157,37 +139,116 @@ static size_t count_mentions(const Fixer *fixer, Str name, Str within)
     return count;
 }
 
-/* EvalSymlinks takes ReadFile's place: it fails in the same cases, so the code that handles the
- * error stays as it is. */
-static const char *rewrite_pair(const Fixer *fixer, Rewrite *rewrite)
+/* Where a binding spells its name, if it declares it with no type and gives it the call as it is.
+ */
+static Str name_declared(const Fixer *fixer, const Site *binding, const Site *value)
 {
-    const Site *call = rewrite->call, *read = NULL;
-    Str data = call->arguments.len == 3 ? call->arguments.items[1] : S("");
-    for (size_t i = 0; data.len && i < fixer->outline.sites.len; i++) {
-        const Site *site = fixer->outline.sites.items[i], *binding = site->outer;
-        if (site->kind == SITE_CALL && str_in(site->name, rewrite->recipe->readers) && binding &&
-            binding->kind == SITE_BINDING && str_eq(binding->name, data) &&
-            binding->function.ptr == call->function.ptr && str_starts(binding->text, data) &&
-            str_contains(slice_between(binding->text.ptr, site->text.ptr), S(":=")))
-            read = site;
+    if (!binding || binding->kind != SITE_BINDING ||
+        slice_end(binding->text) != slice_end(value->text))
+        return S("");
+    Str head = slice_between(binding->text.ptr, value->text.ptr);
+    (void)(str_strip_prefix(&head, S("const ")) || str_strip_prefix(&head, S("let ")));
+    Str rest = str_trim(str_skip(head, binding->name.len));
+    bool is_plain =
+        fixer->source->language == LANGUAGE_GO ? str_ends(rest, S(":=")) : str_is(rest, "=");
+    return is_plain && str_starts(head, binding->name) ? str_slice(head, 0, binding->name.len)
+                                                       : S("");
+}
+
+/* The read whose result is `data`: the call itself, or a variable that nothing else uses. In the
+ * second case, *variable is where that is declared. */
+static const Site *read_of(const Fixer *fixer, const Rewrite *rewrite, Str data, Str *variable)
+{
+    const Site *call = rewrite->call;
+    Str scope = call->function.len ? call->function : fixer->source->text;
+    for (size_t i = 0; i < fixer->outline.sites.len; i++) {
+        const Site *site = fixer->outline.sites.items[i];
+        if (!is_plain_read(fixer, rewrite->recipe, site))
+            continue;
+        if (site->text.ptr == data.ptr && site->text.len == data.len)
+            return site;
+        const Site *value =
+            site->outer && str_in(site->outer->name, "unwrap expect") ? site->outer : site;
+        Str name = site->function.ptr == call->function.ptr
+                       ? name_declared(fixer, value->outer, value)
+                       : S("");
+        if (str_eq(name, data) && count_mentions(fixer, data, scope) == 2) {
+            *variable = name;
+            return site;
+        }
     }
-    if (!read || read->arguments.len != 1 || !is_standard(fixer, read) ||
-        count_mentions(fixer, data, call->function) != 2)
+    return NULL;
+}
+
+/* Has the variable hold the store's path, and gives its new name; or the empty slice. */
+static Str resolve_instead(const Fixer *fixer, Rewrite *rewrite, Str variable)
+{
+    Language language = fixer->source->language;
+    const Site *read = rewrite->read;
+    Str name = is_node(language) || language == LANGUAGE_GO ? S("storePath") : S("store_path");
+    Str old = str_skip(read->callee, read->callee.len - read->name.len);
+    if (language == LANGUAGE_GO)
+        old = read->callee;
+    else if (rewrite->recipe->form == FORM_METHODS)
+        old = slice_between(old.ptr, slice_end(read->text));
+    bool is_shadowed = language == LANGUAGE_GO &&
+                       count_mentions(fixer, S("filepath"), read->function) &&
+                       !str_contains(fixer->source->text, S("\"path/filepath\""));
+    if (is_shadowed || receiver_of(read).len == 0 ||
+        (language == LANGUAGE_RUBY && read->arguments.len > 1))
+        return S("");
+    /* Two copies in one function keep their own names. */
+    Str scope = read->function.len ? read->function : fixer->source->text;
+    if (find_identifier(scope, 0, name) != NOT_FOUND ||
+        count_mentions(fixer, read->name, scope) > 1)
+        name = variable;
+    VEC_PUSH(fixer->arena, &rewrite->splices, (Splice){variable, name});
+    VEC_PUSH(fixer->arena, &rewrite->splices, (Splice){old, str_from(rewrite->recipe->resolver)});
+    return name;
+}
+
+/* Only Go's write gives what the helper does. */
+static bool is_result_unused(const Fixer *fixer, const Site *call)
+{
+    Str text = fixer->source->text;
+    if (fixer->source->language != LANGUAGE_RUST)
+        return fixer->source->language == LANGUAGE_GO || !call->outer;
+    const Site *last =
+        call->outer && str_in(call->outer->name, "unwrap expect") ? call->outer : call;
+    return !last->outer && str_at(text, (size_t)(slice_end(last->text) - text.ptr)) == ';';
+}
+
+static const char *rewrite_write(const Fixer *fixer, Rewrite *rewrite)
+{
+    const Site *call = rewrite->call;
+    size_t data = rewrite->recipe->form == FORM_WRITE;
+    Str variable = {0};
+    rewrite->read = call->arguments.len > data
+                        ? read_of(fixer, rewrite, call->arguments.items[data], &variable)
+                        : NULL;
+    if (!rewrite->read)
         return "the bytes that it writes are not read for it alone";
-    if (count_mentions(fixer, S("filepath"), call->function) &&
-        !str_contains(fixer->source->text, S("\"path/filepath\"")))
-        return "the name filepath, which the fix needs, is taken";
-    Arena *arena = fixer->arena;
-    Str name =
-        find_identifier(call->function, 0, S("storePath")) == NOT_FOUND ? S("storePath") : data;
-    rewrite->read = read;
-    rewrite->source = read->arguments.items[0];
-    rewrite->target = call->arguments.items[0];
-    VEC_PUSH(arena, &rewrite->splices, (Splice){str_slice(read->outer->text, 0, data.len), name});
-    VEC_PUSH(arena, &rewrite->splices, (Splice){read->callee, S("filepath.EvalSymlinks")});
-    VEC_PUSH(arena, &rewrite->splices,
-             (Splice){call->text, str_format(arena, "%.*s(%.*s, %.*s)", STR_ARG(rewrite->helper),
-                                             STR_ARG(name), STR_ARG(rewrite->target))});
+    for (size_t i = data + 1; fixer->source->language != LANGUAGE_GO && i < call->arguments.len;
+         i++) {
+        Str option = call->arguments.items[i];
+        if (name_has_word(option, S("flag")) ||
+            !(str_contains(option, S("600")) || name_has_word(option, S("utf"))))
+            return "a link would not honour one of its arguments";
+    }
+    if (!is_result_unused(fixer, call) || !str_ends(bare_call(call), S(")")))
+        return NOT_PLAIN;
+    rewrite->source = data ? rewrite->read->arguments.items[0] : receiver_of(rewrite->read);
+    rewrite->target = data ? call->arguments.items[0] : receiver_of(call);
+    Str source = variable.len ? resolve_instead(fixer, rewrite, variable)
+                 : data       ? as_written(rewrite->source)
+                              : rewrite->source;
+    if (source.len == 0)
+        return NOT_PLAIN;
+    Str target = data ? as_written(rewrite->target) : rewrite->target;
+    VEC_PUSH(fixer->arena, &rewrite->splices,
+             (Splice){bare_call(call),
+                      str_format(fixer->arena, "%.*s(%.*s, %.*s)", STR_ARG(rewrite->helper),
+                                 STR_ARG(source), STR_ARG(target))});
     return NULL;
 }
 
@@ -203,7 +264,5 @@ const char *rewrite_call(const Fixer *fixer, Rewrite *rewrite)
     if (find_identifier(fixer->source->text, 0, rewrite->helper) != NOT_FOUND &&
         !rewrite_has_helper(fixer, rewrite))
         return "the name that the fix gives its helper is taken";
-    return recipe->form == FORM_COPY   ? rewrite_copy(fixer, rewrite)
-           : recipe->form == FORM_PAIR ? rewrite_pair(fixer, rewrite)
-                                       : rewrite_nested(fixer, rewrite);
+    return (recipe->form == FORM_COPY ? rewrite_copy : rewrite_write)(fixer, rewrite);
 }

@@ -18,7 +18,8 @@
     "expanduser fspath appending url from new to as into clone display format sprintf realpath "   \
     "unwrap expect some local export declare readonly"
 #define ONLY_LOOKS                                                                                 \
-    "exists exist isfile is stat access read readable cat grep jq ls cmp diff echo printf print "  \
+    "exists exist isfile is stat access read binread readable cat grep jq ls cmp diff echo "       \
+    "printf print "                                                                                \
     "println eprintln puts log info debug warn warning errorf fatal fatalf die fail panic bail "   \
     "context assert dirname parent deleting mkdir makedirs"
 #define REMOVES "rm remove unlink delete"

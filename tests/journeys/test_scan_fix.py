@@ -154,6 +154,7 @@ class Languages(Fixing):
             ("from shutil import copy2, which\n", f'copy2(src={path}, dst="out")\nwhich("sh")', "import which\n"),
             ("import shutil as sh\nimport os\n", f'sh.copyfile({path}, "out/auth.json")', "import os\nfrom"),
             ("", f'def f():\n  import shutil\n  shutil.copy({path}, "out")\nf()', "def f():\n  link_store("),
+            ("", f'data = ({path}).read_text()\nPath("out/auth.json").write_text(data)', "resolve(strict=True)\n"),
             ("", f'login = {path}\nPath("out/auth.json").write_bytes(login.read_bytes())', "import os\nfrom"),
             ("import shutil\n", f'def f() -> None:\n\tshutil.copy({path}, "out")\nf()', "-> str:\n\t"),
         ):
@@ -170,6 +171,8 @@ class Languages(Fixing):
         text = self.fixed("b.cjs", JS_HEAD + copy)
         self.assertTrue(text.startswith(JS_HEAD + 'linkStoreSync(login, "out/auth.json");\n\n'), text)
         self.assert_links("node", "b.cjs")
+        self.fixed("d.js", JS_HEAD + 'const a = fs.readFileSync(login, "utf8");\nfs.writeFileSync("out/auth.json", a);')
+        self.assert_links("node", "d.js")
         self.fixed("c.js", 'require("fs").copyFileSync(process.env.HOME + "/.codex/auth.json", "out/auth.json");\n')
         self.assert_links("node", "c.js")
 
@@ -192,6 +195,7 @@ class Languages(Fixing):
         login = 'File.expand_path("~/.codex/auth.json")'
         for text in (
             f'require "fileutils"\nclass Seed\n  def run\n    FileUtils.cp {login}, "out"\n  end\nend\nSeed.new.run\n',
+            f'# Seeds.\ndata = File.binread({login})\nFile.binwrite("out/auth.json", data)\n',
             f'# frozen_string_literal: true\nFile.write("out/auth.json", File.read({login}))\n',
         ):
             with self.subTest(text):
@@ -208,12 +212,20 @@ class Languages(Fixing):
 
     @needs("rustc")
     def test_rust(self):
-        self.fixed("seed.rs", RUST)
         if self.execute("rustc", "--version").returncode:
             self.skipTest("rustc needs the real home")
-        done = self.execute("rustc", "--edition=2021", "seed.rs")
-        self.assertEqual(done.returncode, 0, done.stderr)
-        self.assert_links(self.project / "seed")
+        copy = 'fs::copy(&login, "out/auth.json")?;'
+        for statements in (
+            copy,
+            'fs::write("out/auth.json", fs::read(&login)?)?;',
+            'let to = Path::new("out").join("auth.json");\n        let data = fs::read(&login).unwrap();\n'
+            '        fs::write(&to, &data).unwrap();\n        assert!(to.exists());',
+        ):
+            with self.subTest(statements):
+                self.fixed("seed.rs", RUST.replace(copy, statements))
+                done = self.execute("rustc", "--edition=2021", "seed.rs")
+                self.assertEqual(done.returncode, 0, done.stderr)
+                self.assert_links(self.project / "seed")
 
     def test_swift(self):
         text = self.fixed("main.swift", SWIFT)
