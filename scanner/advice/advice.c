@@ -56,7 +56,7 @@ Str advice_label(Arena *arena, const Finding *finding)
     const Store *store = finding->store;
     if (finding->how.is_the_file)
         return str_format(arena, "this file is a copy of %.*s's sign-in (~/%.*s)",
-                          STR_ARG(store->name), STR_ARG(store->paths.items[0]));
+                          STR_ARG(store->name), STR_ARG(store->paths.items[finding->how.path]));
     const char *act = finding->how.destination == DESTINATION_STORE ? "fills"
                       : finding->how.of_folder                      ? "copies a folder with"
                                                                     : "copies";
@@ -278,7 +278,8 @@ static void advise_on_warning(Advice *advice)
 
 static Advice begin(Arena *arena, const Finding *finding)
 {
-    Str path = finding->store->paths.items[0];
+    Str path = finding->store->paths.items[finding->how.path];
+    path = str_replace(arena, path, S("/*/"), S("/NAME/"));
     return (Advice){{.arena = arena},
                     finding,
                     finding->store,

@@ -1,5 +1,6 @@
 #include "scanner/rule/circumstances.h"
 
+#include "scanner/base/glob.h"
 #include "scanner/base/path.h"
 #include "scanner/model/mount.h"
 #include "scanner/model/world.h"
@@ -14,6 +15,7 @@ typedef struct {
     const Sighting *sighting;
     const Effect *effect;
     Place blamed;
+    size_t path; /* as in Circumstances */
 } Copy;
 
 static bool says(const Copy *copy, Str text, Words words)
@@ -159,6 +161,10 @@ static bool copy_says(const Copy *copy, Words words)
     Str statement = str_slice(place_text(copy->blamed), 0, LONGEST_STATEMENT);
     statement = str_replace(copy->machine->arena, statement, S(".backup "), S(" "));
     statement = str_replace(copy->machine->arena, statement, S(".backup("), S("("));
+    /* OMP's own folders are called profiles. */
+    if (!copy->sighting->is_target &&
+        says(copy, copy->sighting->store->paths.items[copy->path], words))
+        return paths_say(copy, effect->target, words);
     return paths_say(copy, effect->target, words) ||
            (effect->kind != EFFECT_WRITE && paths_say(copy, effect->source, words)) ||
            says(copy, statement, words);
@@ -215,6 +221,29 @@ static Location location_in(const Copy *copy, const Value *path)
         if (found.items[i].store == copy->sighting->store)
             return found.items[i];
     return (Location){0};
+}
+
+static bool ends_like(Str path, Str pattern)
+{
+    for (Str name; path.len; str_next(&path, '/', &name))
+        if (glob_match(pattern, path, GLOB_PATH))
+            return true;
+    return false;
+}
+
+/* A write-ahead log stands for its database, and a rare file for the usual one. */
+static size_t path_meant(const Copy *copy)
+{
+    const Store *store = copy->sighting->store;
+    VALUE_EACH (path, copy->sighting->is_target ? copy->effect->target : origins_of(copy)) {
+        Str text = path->kind == VALUE_TEXT ? path->text : S("");
+        str_strip_suffix(&text, S("-wal"));
+        for (size_t i = 0; i < store->paths.len; i++)
+            if (ends_like(text, store->paths.items[i]) &&
+                !str_list_has(store->rare_paths, store->paths.items[i]))
+                return i;
+    }
+    return 0;
 }
 
 static bool takes_a_folder(const Copy *copy)
@@ -314,7 +343,8 @@ Circumstances circumstances_of(const Sighting *sighting, Place blamed)
     if (!sighting->deed)
         return known;
     Journal *journal = sighting->deed->journal;
-    Copy copy = {journal->machine, journal, sighting, &sighting->deed->effect, blamed};
+    Copy copy = {journal->machine, journal, sighting, &sighting->deed->effect, .blamed = blamed};
+    known.path = copy.path = path_meant(&copy);
     Destination destination = final_destination(&copy);
     known.motive = motive_of(&copy);
     bool may_be_a_stop = destination == DESTINATION_LOCAL || destination == DESTINATION_ARCHIVE;

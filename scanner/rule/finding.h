@@ -41,6 +41,7 @@ typedef enum { MOTIVE_SHARING, MOTIVE_BACKUP, MOTIVE_ACCOUNTS } Motive;
 typedef struct {
     Destination destination;
     Motive motive;
+    size_t path;          /* which of the store's paths it is, as far as that is known */
     Language language;    /* of the copy itself, which may be a command in a string */
     bool of_folder;       /* it takes a whole folder, and the store with it */
     bool in_container;    /* it is made for a container, or in one */

@@ -14,7 +14,8 @@ class Advice(ScanJourney):
         for command, says in {
             f"cp {CODEX} out/": f"ln -sf {CODEX} TARGET",
             "cp ~/.claude/.credentials.json out/": "ln -sfn ~/.claude TARGET",
-            "cp ~/.cursor/auth.json out/": "No link is known",
+            "cp ~/.cursor/auth.json out/": "No link is known to survive a refresh, so use ~/.cursor/auth.json",
+            "cp ~/.omp/profiles/a/agent/agent.db out/": "symbolic link to ~/.omp/profiles/NAME/agent/agent.db",
             "rsync -a ~/.omp/ out/": "--exclude='agent.db*'. Then make a symbolic link",
             f"docker cp {CODEX} box:/": "-v ~/.codex:/home/USER/.codex",
             f"scp {CODEX} host:": "its own sign-in (codex login --device-auth)",
