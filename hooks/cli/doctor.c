@@ -10,6 +10,7 @@
 #include "hooks/judge/builtin/knowledge.h"
 #include "hooks/judge/setup.h"
 #include "hooks/ownership/setup.h"
+#include "hooks/setup/installed.h"
 #include "hooks/setup/obstacles.h"
 #include "hooks/setup/probe.h"
 #include "scanner/base/buf.h"
@@ -85,6 +86,10 @@ static void check_gates(Checkup *c)
     Error error;
     if (!registry_load(c->arena, &registry, &error)) {
         report(c, PROBLEM, "gates", "%s; remove it and run `tama install`", error.text);
+        return;
+    }
+    if (!registry.exists && installed_for_team(c->arena)) {
+        report(c, NOTE, "gates", "the team's hook runs all three; `tama install` sets up your own");
         return;
     }
     if (is_declared(c, &registry, GATE_COPIES))
@@ -189,6 +194,10 @@ static void check_harness(Checkup *c, Harness harness, bool named)
         report(c, PROBLEM, harness_name(harness),
                "not guarded, as %s has no hook; run `tama install %s`",
                site_show(c->arena, bare.items[i].path), harness_id(harness));
+    SiteList above = guarded_here ? (SiteList){0} : installed_in_projects(c->arena, harness, here);
+    if (above.len)
+        report(c, NOTE, harness_name(harness), "%s has a hook of its own; run `tama doctor` there",
+               site_show(c->arena, above.items[0].folder));
 }
 
 static void check_git(Checkup *c, bool named)

@@ -9,6 +9,7 @@
 #include "hooks/gates/users_only.h"
 #include "hooks/harness/rebuild.h"
 #include "hooks/judge/builtin/plan.h"
+#include "hooks/setup/installed.h"
 #include "scanner/base/buf.h"
 #include "scanner/base/file.h"
 #include "scanner/base/limits.h"
@@ -178,7 +179,7 @@ static bool choose_gates(Arena *arena, StrList names, Registry *gates, Error *er
     if (names.len)
         return registry_choose(arena, names, gates, error);
     Declaration copies;
-    if (!registry_load(arena, gates, error) ||
+    if (!installed_gates(arena, gates, error) ||
         !declaration_builtin(arena, S(GATE_COPIES), &copies, error))
         return false;
     if (!registry_find(gates, S(GATE_COPIES)))

@@ -4,6 +4,7 @@
 #include "hooks/cli/commands.h"
 #include "hooks/config/lock.h"
 #include "hooks/gates/registry.h"
+#include "hooks/setup/installed.h"
 #include "scanner/report/show.h"
 
 static const char *calls_read(const Declaration *declaration)
@@ -84,7 +85,7 @@ int command_hooks(Arena *arena, char **args)
     Registry registry;
     Error error;
     Lock lock = lock_settings(arena, declares);
-    bool ok = registry_load(arena, &registry, &error);
+    bool ok = installed_gates(arena, &registry, &error);
     if (ok && lists)
         list(arena, &registry);
     else if (ok)

@@ -6,6 +6,7 @@
 
 #include "hooks/cli/commands.h"
 #include "hooks/config/lock.h"
+#include "hooks/git/ask.h"
 #include "hooks/judge/setup.h"
 #include "hooks/ownership/setup.h"
 #include "hooks/setup/declare.h"
@@ -127,6 +128,15 @@ static size_t install_harnesses(Job *job)
     return count;
 }
 
+static void warn_of_subfolder(Arena *arena)
+{
+    Str prefix;
+    Error outside;
+    if (ASK_GIT(arena, NULL, &prefix, &outside, "rev-parse", "--show-prefix") && prefix.len)
+        puts(
+            "This is a subfolder of the repository: an agent that starts above it is not guarded.");
+}
+
 static void install(Job *job, const JudgeChoice *judge, const OwnerChoice *owner)
 {
     change_git(job, git_hook_install);
@@ -135,6 +145,8 @@ static void install(Job *job, const JudgeChoice *judge, const OwnerChoice *owner
     if (job->targets.only_git || !declare(job, GATE_COPIES))
         return;
     size_t guarded = install_harnesses(job);
+    if (guarded && !is_for_user(job))
+        warn_of_subfolder(job->arena);
     putchar('\n');
     declare_judged_gates(job, judge, owner);
     Error error;
@@ -224,6 +236,19 @@ static void name_project_hooks(Job *job)
     }
 }
 
+/* For a user who is in a subfolder, or who has taken --project for --team. */
+static void name_nearby_hooks(Job *job)
+{
+    for (Harness harness = 0; harness < HARNESS_COUNT; harness++) {
+        SiteList sites = installed_in_projects(job->arena, harness, S("."));
+        for (size_t i = 0; job->targets.harnesses[harness] && i < sites.len; i++)
+            printf("%s has one: run `tama uninstall %s` in %s\n",
+                   site_show(job->arena, sites.items[i].path),
+                   sites.items[i].for_team ? "--team" : "--project",
+                   site_show(job->arena, sites.items[i].folder));
+    }
+}
+
 int command_uninstall(Arena *arena, char **args)
 {
     Job job = {.arena = arena};
@@ -248,5 +273,7 @@ int command_uninstall(Arena *arena, char **args)
                is_for_user(&job) ? "your" : "this project's");
     if (is_for_user(&job))
         name_project_hooks(&job);
+    else if (!found)
+        name_nearby_hooks(&job);
     return job.status;
 }

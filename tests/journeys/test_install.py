@@ -296,6 +296,22 @@ class Team(Setup):
                 done = self.as_teammate(harness, command, path)
                 self.assertEqual((done.returncode, done.stdout, done.stderr), (0, passing, ""))
 
+    def test_a_teammate_who_never_installed_is_shown_the_gates_that_run(self):
+        self.ok("install", "--team", "claude")
+        shutil.rmtree(self.home / ".config")
+        self.assertIn("the team's hook runs all three", self.ok("doctor"))
+        self.assertIn(f"{KEYCHAIN}: BLOCKED", self.tama("explain", "aws sso login").stdout)
+        self.ok("hooks", "remove", KEYCHAIN)
+        self.assertEqual([line.split()[0] for line in self.ok("hooks", "list").splitlines()], [COPIES, EXTERNAL])
+
+    def test_a_subfolder_is_not_taken_for_the_project_in_silence(self):
+        self.ok("install", "--team", "claude")
+        sub = self.project / "sub"
+        sub.mkdir()
+        self.assertIn("~/project has a hook of its own", self.tama("doctor", "claude", cwd=sub).stdout)
+        self.assertIn("`tama uninstall --team` in ~/project\n", self.tama("uninstall", "--project", cwd=sub).stdout)
+        self.assertIn("a subfolder of the repository", self.tama("install", "--team", "claude", cwd=sub).stdout)
+
     def test_it_is_checked_kept_and_removed_as_the_teams(self):
         self.ok("install", "--project", "omp")
         self.ok("install", "--team", "claude", "omp")
