@@ -37,7 +37,7 @@ Str advice_store_place(Arena *arena, const Finding *finding)
     const Store *store = finding->store;
     return finding->in_keychain
                ? str_format(arena, "keychain item \"%.*s\"", STR_ARG(store->keychain))
-               : str_concat(arena, S("~/"), store->paths.items[0]);
+               : str_concat(arena, S("~/"), store->paths.items[finding->how.path]);
 }
 
 Str advice_label(Arena *arena, const Finding *finding)
