@@ -41,7 +41,7 @@ class Journey(unittest.TestCase):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content.encode() if isinstance(content, str) else content)
 
-    def run_program(self, *argv, cwd=None, stdin="", env=None, **more):
+    def run_program(self, *argv, cwd=None, stdin="", env=None, timeout=120, **more):
         """Runs to the end; death by a signal is never an expected result."""
         done = subprocess.run(
             [str(word) for word in argv],
@@ -49,7 +49,7 @@ class Journey(unittest.TestCase):
             env=self.env | (env or {}),
             input=stdin.encode() if isinstance(stdin, str) else stdin,
             capture_output=True,
-            timeout=120,
+            timeout=timeout,
             **more,
         )
         done.stdout, done.stderr = (text.decode(errors="replace") for text in (done.stdout, done.stderr))

@@ -17,7 +17,8 @@ is_sanitized = b"__sanitizer" in TAMA.read_bytes()
 
 class Release(Journey):
     def make(self, folder, *args, status=0, env=None):
-        done = self.run_program("make", "-j2", "CFLAGS=-O0", *args, cwd=folder, env=TOOLCHAIN | (env or {}))
+        argv = ["make", "-j2", "CFLAGS=-O0", *args]
+        done = self.run_program(*argv, cwd=folder, env=TOOLCHAIN | (env or {}), timeout=400)
         self.assertEqual(done.returncode, status, done.stdout + done.stderr)
         return done
 

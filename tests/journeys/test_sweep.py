@@ -150,8 +150,9 @@ class LiveStores(Sweeping):
         (self.project / "safe-file").symlink_to(self.home / ".codex/auth.json")
         (self.project / "safe-folder").symlink_to(self.home / ".claude")
         (self.project / "dangling").symlink_to("nowhere")
+        # tama:allow a link that the sweep must report
         (self.project / "breaks").symlink_to(self.home / ".claude/.credentials.json")
-        os.link(self.home / ".codex/auth.json", self.project / "hard")
+        os.link(self.home / ".codex/auth.json", self.project / "hard")  # tama:allow the same
         for args, cwd in ((["project"], self.home), (["project/breaks", "project/hard"], self.home)):
             found = {copy["file"]: copy["kind"] for copy in self.sweep(*args, cwd=cwd)["copies"]}
             self.assertEqual(found, {"project/breaks": "unsafe-link", "project/hard": "unsafe-link"})
@@ -159,6 +160,7 @@ class LiveStores(Sweeping):
 
     @unittest.skipIf(SANITIZED or not shutil.which("strace"), "needs strace, and no sanitizer")
     def test_no_live_store_is_opened(self):
+        # tama:allow a second name that must not be opened either
         os.link(self.home / ".codex/auth.json", self.project / "hard.json")
         self.write({"copy.json": CODEX})
         for args in (["sweep"], ["sweep", "../.codex/auth.json"], ["scan", ".."], ["scan", "../.codex/auth.json"]):
