@@ -8,7 +8,7 @@ import signal
 import subprocess
 import time
 
-from .services import EXTERNAL, KEYCHAIN, JudgedJourney
+from .services import EXTERNAL, KEYCHAIN, SENTENCE, JudgedJourney
 from .support import TAMA
 
 
@@ -83,6 +83,7 @@ class Caches(JudgedJourney):
             return subprocess.Popen(argv, stdin=stdin, stderr=subprocess.PIPE, env=self.env, text=True)
 
     def test_a_crowd_of_hooks_with_some_killed(self):
+        """Either gate may refuse: where the crowd makes git late, the checkout counts as external."""
         chance = random.Random(6)
         commands = [f"tool{index % 12} {'login' if index % 2 else 'list'}" for index in range(64)]
         hooks = [self.start(command) for command in commands]
@@ -92,7 +93,8 @@ class Caches(JudgedJourney):
         for command, hook in zip(commands, hooks):
             said = hook.communicate()[1]
             if hook.returncode != -signal.SIGKILL:
-                self.assertEqual((hook.returncode, "reason: " in said), (2, True) if "login" in command else (0, False))
+                expected = (2, True) if "login" in command else (0, False)
+                self.assertEqual((hook.returncode, SENTENCE in said), expected, said)
         for path in self.cache_files():
             self.assertEqual(json.loads(path.read_text())["version"], 1)
         for command in set(commands):
