@@ -298,23 +298,6 @@ static const Value *super_method(Interp *in, Scope *scope, const Node *callee)
     return method ? method : unknown_called(in, name);
 }
 
-/* One instance stands for all of its class, so in copy(old.home(), new.home()) both paths come out
- * the same. They are not: the second lies below some other unknown. */
-static void tell_apart(Interp *in, Invocation *call)
-{
-    Argument *first = call->arguments.items;
-    if (call->arguments.len < 2 || !first->value->trace || first->value->kind != VALUE_TEXT)
-        return;
-    Argument *second = first + 1;
-    Hole root;
-    if (second->value->kind == VALUE_TEXT && str_eq(first->value->text, second->value->text) &&
-        hole_find(first->value->text, 0, &root) && root.start == 0 && root.kind == HOLE_UNKNOWN &&
-        !str_eq(place_text(place_of(call->scope, first->node)),
-                place_text(place_of(call->scope, second->node))))
-        second->value = concat(in, concat(in, value_unknown(), value_text(in->arena, S("/"), NULL)),
-                               second->value);
-}
-
 /* For the gates, which know calls that the copy rule has no use for, such as those that delete. */
 static void announce(Interp *in, const Invocation *call, const Value *receiver)
 {
@@ -339,7 +322,7 @@ const Value *evaluate_call(Interp *in, Scope *scope, const Node *node)
     else if (!target)
         target = evaluate(in, scope, has_receiver ? callee->a : callee);
     call.arguments = evaluate_arguments(in, scope, node->b);
-    tell_apart(in, &call);
+    guess_two_instances(in, &call);
     if (in->machine->watched && (node->flags & NODE_COMMAND))
         announce_cmdlet(in, &call);
     else if (in->machine->watched && !str_is(call.name, "&")) /* the shell tells of a program */

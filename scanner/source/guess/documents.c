@@ -41,7 +41,8 @@ bool is_network_call(Interp *in, const Invocation *call)
     for (size_t i = 0; i < call->arguments.len; i++)
         if (starts_with_word(call->arguments.items[i].value, "http https"))
             return true;
-    return name_says(in, call->name, WORDS_NETWORK) || name_says(in, call->name, WORDS_FRESH) ||
+    return name_says(in, call->name, WORDS_NETWORK) ||
+           name_begins_with_any(call->name, in->machine->catalog->evidence[WORDS_FRESH]) ||
            receiver_says(in, call, WORDS_NETWORK);
 }
 
@@ -203,7 +204,9 @@ void hold_in_field(Interp *in, Scope *scope, const Node *holder, const Value *ob
     }
     if (is_parsed && !has_bytes && (is_token || name.len == 0))
         replace_token(in, scope, holder, token_of(in, value));
-    if (is_parsed || !is_unknown || !(has_bytes || is_token) || !machine_spend(in->machine, 1))
+    /* What a request is given goes to its server, and does not come back. */
+    if (is_parsed || !is_unknown || unknown_says(in, object, WORDS_NETWORK) ||
+        !(has_bytes || is_token) || !machine_spend(in->machine, 1))
         return;
     const Value *record = value_record(in->arena, NULL);
     map_put(in->arena, &record->record->fields, name, value);

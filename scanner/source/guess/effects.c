@@ -107,6 +107,8 @@ static bool guess_kept(Interp *in, const Invocation *call)
     if (object_of(call->self, OBJECT_DATABASE) || name_says(in, call->name, WORDS_DATABASE) ||
         receiver_says(in, call, WORDS_DATABASE))
         return true;
+    if (receiver_says(in, call, WORDS_NETWORK))
+        return false;
     if (name_says(in, call->name, WORDS_KEEPER) || receiver_says(in, call, WORDS_KEEPER))
         return call->arguments.len != 1 || call->arguments.items[0].label.len ||
                !value_alternative(call->arguments.items[0].value, 0)->trace;
@@ -225,4 +227,21 @@ const Value *call_unknown(Interp *in, const Invocation *call)
     return runs_a_command(in, call, has_store)
                ? run_arguments(in, call, receiver_says(in, call, WORDS_GUEST))
                : guess_result(in, call);
+}
+
+/* "two-instances": one instance stands for all of its class, so in copy(old.home(), new.home())
+ * both paths come out the same. They are not: the second lies below some other unknown. */
+void guess_two_instances(Interp *in, Invocation *call)
+{
+    Argument *first = call->arguments.items;
+    if (call->arguments.len < 2 || !first->value->trace || first->value->kind != VALUE_TEXT)
+        return;
+    Argument *second = first + 1;
+    Hole root;
+    if (second->value->kind == VALUE_TEXT && str_eq(first->value->text, second->value->text) &&
+        hole_find(first->value->text, 0, &root) && root.start == 0 && root.kind == HOLE_UNKNOWN &&
+        !str_eq(place_text(place_of(call->scope, first->node)),
+                place_text(place_of(call->scope, second->node))))
+        second->value = concat(in, concat(in, value_unknown(), value_text(in->arena, S("/"), NULL)),
+                               second->value);
 }

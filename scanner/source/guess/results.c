@@ -146,9 +146,23 @@ static const Value *path_passed(Interp *in, const Invocation *call)
     return paths;
 }
 
+/* An import or a type, as far as we can tell; not an object. */
+static bool is_module(const Value *value)
+{
+    const Object *unknown = object_of(value, OBJECT_SYMBOL);
+    const Symbol *symbol = unknown ? unknown->symbol : NULL;
+    while (symbol && symbol->parent)
+        symbol = symbol->parent;
+    return symbol && symbol->is_free && (symbol->module.len || is_upper(str_at(symbol->name, 0)));
+}
+
 /* "bytes-pass": Login.validate(bytes).dump() may be those bytes still. */
 static const Value *bytes_passed(Interp *in, const Invocation *call)
 {
+    /* Most methods of an object do something else with what they are given, or were made from. */
+    if (call->self && !is_module(call->self) && !name_says(in, call->name, WORDS_CONVERT) &&
+        !name_says(in, call->name, WORDS_CONTENT))
+        return NULL;
     const Value *bytes = NULL;
     if (call->self && (is_bytes(call->self) || call->arguments.len == 0))
         bytes = encoded_bytes(in, call->self);

@@ -27,7 +27,8 @@ const Value *unknown_part(Interp *in, const Value *whole, Str name);
 /* Of `value` to the field `name` of the `object` that `holder` spells. */
 void guess_assignment(Interp *in, Scope *scope, const Node *holder, const Value *object, Str name,
                       const Value *value);
-void guess_delivery(Interp *in, ArgumentList fields); /* of a record being made */
+void guess_two_instances(Interp *in, Invocation *call); /* may change its arguments */
+void guess_delivery(Interp *in, ArgumentList fields);   /* of a record being made */
 void guess_volumes(Interp *in, Scope *scope, const Node *record);
 void run_shell_in_record(Interp *in, ArgumentList fields);
 void run_shell_in_list(Interp *in, ValueList items);

@@ -1,5 +1,7 @@
 /* The calls that run a program: command lines and argument lists. */
 #include "scanner/base/limits.h"
+#include "scanner/base/path.h"
+#include "scanner/model/commands.h"
 #include "scanner/model/relevance.h"
 #include "scanner/source/eval/call.h"
 #include "scanner/source/eval/member.h"
@@ -38,14 +40,28 @@ void add_words(Interp *in, ValueList *argv, const Value *value)
             VEC_PUSH(in->arena, argv, as_text(in, words.items[i]));
 }
 
-/* Only what a store's name reaches is worth parsing. */
+/* Any item of the keychain may be a saved sign-in. */
+static bool opens_keychain(const Interp *in, ValueList argv)
+{
+    Str words[2];
+    if (argv.len < 2 || !value_is_known(argv.items[0], &words[0]) ||
+        !value_is_known(argv.items[1], &words[1]))
+        return false;
+    words[0] = path_base(words[0]);
+    size_t used = 0;
+    const Command *command =
+        commands_find(in->machine->catalog->commands, (StrList){.items = words, .len = 2}, &used);
+    return command && command->action == ACTION_KEYCHAIN;
+}
+
+/* Otherwise, only what a store's name reaches is worth parsing. */
 bool is_worth_running(const Interp *in, const Run *run)
 {
     bool traced = in->machine->host || (run->cwd && run->cwd->trace) ||
                   (run->input && run->input->trace) || run->environment;
     for (size_t i = 0; i < run->argv.len; i++)
         traced |= run->argv.items[i]->trace != NULL;
-    return traced && run->argv.len;
+    return (traced && run->argv.len) || opens_keychain(in, run->argv);
 }
 
 /* One word alone is a command line, as it is to system() and to most wrappers. */
