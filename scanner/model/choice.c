@@ -57,6 +57,8 @@ static Rank rank_of(Machine *machine, const Value *item, Relevance relevance)
         return relevance ? RANK_WORD : RANK_PLAIN;
     if (hole_is_home(item->text) || (machine->host && str_eq(item->text, machine->host->home)))
         return RANK_WORD;
+    if (hole_is_home(str_slice(item->text, 0, str_find_byte(item->text, '/'))))
+        return RANK_MENTION;
     if (relevance == RELEVANCE_NONE || str_find_byte(item->text, ' ') != NOT_FOUND)
         return RANK_PLAIN;
     return str_find_byte(item->text, '/') == NOT_FOUND ? RANK_WORD : RANK_MENTION;

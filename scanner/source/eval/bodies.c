@@ -78,15 +78,14 @@ static bool has_name(const Node *node)
                               node->kind == NODE_PAIR || node->kind == NODE_STRING);
 }
 
-/* A sentence that names a harness and no path, as most messages do. */
+/* A sentence that names a harness and no path, as most messages do. Bare words may be a list. */
 static bool is_message(const Catalog *catalog, Str text)
 {
-    size_t plain_words = 0;
-    Str rest = text;
-    for (Str word; plain_words < 2 && str_next(&rest, ' ', &word);)
-        plain_words += word.len && !catalog_mentions(catalog, word);
-    return plain_words == 2 && str_find_byte(text, '/') == NOT_FOUND &&
-           !locate_mentions_path(catalog, text);
+    bool is_list = true;
+    for (size_t i = 0; i < text.len && is_list; i++)
+        is_list = is_lower(text.ptr[i]) || is_digit(text.ptr[i]) || strchr(" ,-_\n", text.ptr[i]);
+    return !is_list && str_find_byte(text, ' ') != NOT_FOUND &&
+           str_find_byte(text, '/') == NOT_FOUND && !locate_mentions_path(catalog, text);
 }
 
 static bool spells_store(const Interp *in, const Node *node)
@@ -151,6 +150,12 @@ static bool sets_needed_name(const Interp *in, const Scope *scope, const Node *n
 
 /* ---- Live names */
 
+static bool gives_store(Interp *in, const Function *function)
+{
+    return function->fills_store || function->hands_out_store ||
+           relevance_of(in->machine, function->result);
+}
+
 /* Whether the value is or holds a store's name, or a function or an import that leads to one. */
 static bool is_live(Interp *in, const Value *value, bool opens_tables)
 {
@@ -158,8 +163,7 @@ static bool is_live(Interp *in, const Value *value, bool opens_tables)
         const Object *object = object_of(item, OBJECT_FUNCTION);
         const Function *function = object ? object->function : NULL;
         const Object *import = object_of(item, OBJECT_SYMBOL);
-        if ((function && (function->fills_store || function->hands_out_store ||
-                          relevance_of(in->machine, function->result))) ||
+        if ((function && gives_store(in, function)) ||
             (import && import->symbol->is_free && is_lead(in, import->symbol->name)))
             return true;
         for (size_t i = 0; opens_tables && i < value_part_count(item); i++)
@@ -233,6 +237,12 @@ void bodies_note_method(Interp *in, Str field)
 {
     if (in->counts.traced)
         enliven(in, field, NULL, true);
+}
+
+void bodies_run_again(Interp *in, Function *closure)
+{
+    closure->was_run &= closure->active.len > 0;
+    in->bodies->has_news |= in->round > 0;
 }
 
 void bodies_note_home(Interp *in)
@@ -367,11 +377,19 @@ static bool is_due(Interp *in, const Function *function)
 static void run_round(Interp *in)
 {
     Bodies *bodies = in->bodies;
+    const Scope *waiting = NULL; /* of the last closure that was skipped */
     for (size_t i = 0; i < bodies->functions.len && !in->machine->out_of_steps; i++) {
         Function *function = bodies->functions.items[i];
         bool runs = is_due(in, function);
         if (runs)
             run_alone(in, function);
+        if (runs && function->owner && gives_store(in, function))
+            enliven(in, function->key, function->result, false);
+        /* A closure may fill a record that an earlier one shares with it. */
+        bool is_closure = function->scope->kind < SCOPE_OF_CLASS;
+        bodies->has_news |=
+            is_closure && runs && function->touches_store && waiting == function->scope;
+        waiting = is_closure && !function->was_run ? function->scope : waiting;
         if (!runs && (function->round || !function->result))
             continue;
         function->round = in->round;

@@ -17,6 +17,9 @@ void bodies_add(Interp *in, Function *function);
 void bodies_note_method(Interp *in, Str field);
 void bodies_note_home(Interp *in);
 
+/* Has a closure run on its own, although it has run before. */
+void bodies_run_again(Interp *in, Function *closure);
+
 /* Whether running a closure could matter even if nothing uses its result. */
 bool body_may_matter(Interp *in, const Function *function);
 

@@ -102,7 +102,8 @@ static const Value *call_symbol(Interp *in, Symbol *symbol, const Invocation *ca
     result = result || is_relative ? result : call_language_method(in, call);
     if (result)
         return result;
-    bool may_be_callback = !symbol->is_free && !(symbol->parent && symbol->parent->type);
+    const Node *type = symbol->parent ? symbol->parent->type : NULL;
+    bool may_be_callback = !symbol->is_free && (!type || type->kind == NODE_NAME);
     in->counts.handed += may_be_callback && is_handed_a_store(in, call);
     bool eager = is_worth_seeking(in, symbol->name, call);
     const Value *target = eager ? symbol_resolve(in, symbol) : NULL;

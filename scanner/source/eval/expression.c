@@ -109,6 +109,12 @@ static const Value *evaluate_record(Interp *in, Scope *scope, const Node *node)
         const Value *value =
             bind_field(in, key, entry.value, place_of(scope, entry.node ? entry.node : node));
         map_put(in->arena, &record->record->fields, key, value);
+        const Object *method = object_of(value, OBJECT_FUNCTION);
+        if (method && entry.node && entry.node->kind == NODE_FUNCTION && !scope->class &&
+            !scope->self) {
+            method->function->owner = record;
+            method->function->key = key;
+        }
         learn_field(in, node->b ? node->b->text : S(""), key, value);
     }
     return record;
@@ -245,8 +251,10 @@ static const Value *slice_of(Interp *in, const Value *whole, const Node *range)
 static const Value *evaluate_index(Interp *in, Scope *scope, const Node *node)
 {
     const Value *object = evaluate(in, scope, node->a);
-    if (node->b && node->b->kind == NODE_BINARY && str_is(node->b->text, ".."))
+    if (node->b && node->b->kind == NODE_BINARY && str_is(node->b->text, "..")) {
+        evaluate(in, scope, node->b);
         return slice_of(in, object, node->b);
+    }
     return index_of(in, scope, object, evaluate(in, scope, node->b));
 }
 

@@ -309,14 +309,25 @@ static const Value *follow(Interp *in, const Application *call, uint64_t signatu
     return result;
 }
 
+static bool is_handed_a_path(Interp *in, const Application *call)
+{
+    for (size_t i = 0; i < call->arguments.len; i++)
+        if (call->arguments.items[i].value->trace &&
+            relevance_of(in->machine, call->arguments.items[i].value) == RELEVANCE_STORE)
+            return true;
+    return false;
+}
+
 static const Value *follow_store(Interp *in, const Application *call, uint64_t signature)
 {
     const Function *function = call->function;
     for (size_t i = 0; i < function->active.len; i++)
         if (str_eq(function->active.items[i], (Str){(const char *)&signature, sizeof signature}))
             return use_summary(in, function);
+    /* By now it has shown what it does with a path, but not with the depths of a record. */
     if (function->active.len >= LIMIT_RECURSION)
-        return give_up(in, call, LOSS_CALL_DEPTH);
+        return is_handed_a_path(in, call) ? use_summary(in, function)
+                                          : give_up(in, call, LOSS_CALL_DEPTH);
     if (!has_steps_for_a_store(in) && !is_unrun_closure(function))
         return give_up(in, call, LOSS_STEPS);
     return follow(in, call, signature);

@@ -27,6 +27,8 @@ const Value *run_function(Interp *in, Function *function, const Value *self, Arg
 {
     const Node *node = function->node;
     Scope *scope = scope_new(in, function->scope, SCOPE_OF_FUNCTION);
+    scope->function = function;
+    self = self ? self : function->owner;
     scope->self = !self ? scope->self : is_bytes(self) ? pass_argument(in, self) : self;
     Activation activation = {0};
     Activation *outer = in->activation;
@@ -50,6 +52,12 @@ const Value *run_function(Interp *in, Function *function, const Value *self, Arg
         in->arena, activation.has_absent ? activation.absent : in->machine->absent,
         activation.absent_after_tests);
 
+    /* A list that it was given, and has filled. */
+    NODE_EACH (parameter, signature.ptr ? NULL : node->a) {
+        const Binding *given = map_get(&scope->names, parameter->a->text);
+        in->counts.handed += given && given->value && given->value->kind == VALUE_LIST &&
+                             relevance_of(in->machine, given->value) == RELEVANCE_STORE;
+    }
     function->active.len--;
     in->activation = outer;
     in->flow = flow;

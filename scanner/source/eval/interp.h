@@ -30,6 +30,7 @@ typedef enum {
 typedef struct {
     const Value *returned; /* NULL until something is */
     ValueList yielded;
+    const Value *broke_with; /* out of the innermost loop or switch; NULL if nothing has */
 
     /* See token.h. */
     unsigned token_tests;              /* branches in progress that ask whether there is a token */

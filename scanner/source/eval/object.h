@@ -7,6 +7,8 @@
 struct Function {
     const Node *node;
     Scope *scope;
+    const Value *owner; /* the record that it is a method of, or NULL */
+    Str key;            /* and its name there */
     bool was_run;
 
     /* Its summary: what one run with unknown arguments gave. */

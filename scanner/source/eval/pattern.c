@@ -180,6 +180,7 @@ const Value *evaluate_bind(Interp *in, Scope *scope, const Node *bind)
     if (bind->c && (!value || value == value_unknown() || (symbol && !symbol->symbol->is_free)))
         value = typed_unknown(in, scope, bind->a->text, bind->c);
     bind_pattern(in, scope, bind->a, value ? value : nil_value(), bind->flags & NODE_DECLARES);
+    token_note_bind(in, scope, bind);
     return value && truth_of(value) == TRUTH_MAYBE ? value : value_unknown();
 }
 

@@ -7,6 +7,7 @@
 
 #include "scanner/base/limits.h"
 #include "scanner/model/relevance.h"
+#include "scanner/source/eval/bodies.h"
 #include "scanner/source/eval/member.h"
 #include "scanner/source/eval/object.h"
 #include "scanner/source/eval/statement.h"
@@ -35,9 +36,9 @@ Binding *scope_binding(Interp *in, Scope *scope, Str name)
     return *slot;
 }
 
-const Binding *scope_find(const Scope *scope, Str name)
+Binding *scope_find(const Scope *scope, Str name)
 {
-    const Binding *binding = NULL;
+    Binding *binding = NULL;
     for (; scope && !binding; scope = scope->parent)
         binding = map_get(&scope->names, name);
     return binding;
@@ -128,6 +129,26 @@ static const Value *lookup_free(Interp *in, Scope *scope, Str name)
     return binding->value;
 }
 
+/* The outermost function that lies between a use of the variable and its scope; or NULL. */
+static Function *capturing_function(const Scope *scope, const Binding *binding)
+{
+    Function *function = NULL;
+    for (; scope && scope != binding->scope; scope = scope->parent)
+        function = scope->function ? scope->function : function;
+    return function;
+}
+
+static const Value *read_variable(Interp *in, const Scope *scope, Binding *binding)
+{
+    const Value *value = binding_value(in, binding);
+    bool is_local = binding->scope->kind < SCOPE_OF_CLASS;
+    Function *closure = is_local || binding->stores ? capturing_function(scope, binding) : NULL;
+    size_t count = binding->readers.len;
+    if (closure && is_local && (count == 0 || binding->readers.items[count - 1] != closure))
+        VEC_PUSH(in->arena, &binding->readers, closure);
+    return closure ? value_either(in->machine, value, binding->stores) : value;
+}
+
 const Value *scope_lookup(Interp *in, Scope *scope, Str name)
 {
     bool is_member = false;
@@ -142,7 +163,8 @@ const Value *scope_lookup(Interp *in, Scope *scope, Str name)
     bool was_only_sought =
         free && free->symbol->is_free && !free->symbol->module.ptr && scope->class &&
         (dialect_in(scope)->implicit_self || str_in(name, "this self super Self"));
-    return binding && !was_only_sought ? binding_value(in, binding) : lookup_free(in, scope, name);
+    return binding && !was_only_sought ? read_variable(in, scope, binding)
+                                       : lookup_free(in, scope, name);
 }
 
 static void set(Interp *in, Binding *binding, const Value *value)
@@ -173,6 +195,20 @@ static Binding *assigned_binding(Interp *in, Scope *scope, Str name, bool *is_ou
     return scope_binding(in, scope, name);
 }
 
+/* Only paths: bytes are often replaced by a harmless form of themselves. */
+static void share_with_closures(Interp *in, Binding *binding, const Value *value)
+{
+    if (!value->trace || relevance_of(in->machine, value) != RELEVANCE_STORE ||
+        world_bytes_in(in->machine, value))
+        return;
+    binding->stores = value_either(in->machine, binding->stores, value);
+    if (relevance_of(in->machine, binding->value) == RELEVANCE_STORE)
+        return;
+    for (size_t i = 0; i < binding->readers.len; i++)
+        bodies_run_again(in, binding->readers.items[i]);
+    binding->readers.len = 0;
+}
+
 void scope_assign(Interp *in, Scope *scope, Str name, const Value *value, bool declares)
 {
     bool is_outer = false;
@@ -182,6 +218,8 @@ void scope_assign(Interp *in, Scope *scope, Str name, const Value *value, bool d
         store_member(in, scope_self(in, scope), name, value);
         return;
     }
+    if (binding->readers.len || (!declares && capturing_function(scope, binding)))
+        share_with_closures(in, binding, value);
     in->counts.kept += is_outer && relevance_of(in->machine, value);
     /* A function may run at any time, or never, so it only adds to a module's variable. */
     if (is_outer && binding->scope->kind == SCOPE_OF_MODULE && dialect_in(scope)->runs_from_main)
@@ -208,6 +246,27 @@ Branch branch_begin(const Interp *in)
 void arm_begin(Interp *in)
 {
     in->arm = ++in->arms;
+}
+
+AssignmentList arm_new_stores(Interp *in, const Branch *branch)
+{
+    AssignmentList gained = {0};
+    for (size_t i = branch->undo_mark; i < in->undo.len; i++) {
+        Assignment before = in->undo.items[i];
+        const Value *now = before.binding->value;
+        if (now->trace && relevance_of(in->machine, now) == RELEVANCE_STORE &&
+            relevance_of(in->machine, before.value) != RELEVANCE_STORE)
+            VEC_PUSH(in->arena, &gained, (Assignment){before.binding, now});
+    }
+    return gained;
+}
+
+void assignments_may_hold(Interp *in, AssignmentList assignments)
+{
+    for (size_t i = 0; i < assignments.len; i++) {
+        Assignment one = assignments.items[i];
+        set(in, one.binding, value_either(in->machine, one.binding->value, one.value));
+    }
 }
 
 static void join_absent(Interp *in, Branch *branch)

@@ -18,6 +18,12 @@ struct Binding {
     Scope *scope;
     size_t born;              /* the number of arms that had been entered when it was made */
     size_t stamp, join_index; /* for scope.c's joins */
+
+    /* A closure may run at any time, so it sees every store that the variable has held. */
+    VEC(Function *) readers;
+    const Value *stores;
+
+    bool tests_token; /* it holds the outcome of a test on a store's bytes; see token.h */
 };
 
 typedef enum { SCOPE_OF_BLOCK, SCOPE_OF_FUNCTION, SCOPE_OF_CLASS, SCOPE_OF_MODULE } ScopeKind;
@@ -26,9 +32,10 @@ struct Scope {
     ScopeKind kind;
     Scope *parent;
     Module *module;
-    Class *class;      /* the nearest enclosing one */
-    const Value *self; /* NULL: the class's typical instance, if there is a class */
-    Map names;         /* of Binding */
+    Function *function; /* whose run this is, for SCOPE_OF_FUNCTION */
+    Class *class;       /* the nearest enclosing one */
+    const Value *self;  /* NULL: the class's typical instance, if there is a class */
+    Map names;          /* of Binding */
 };
 
 /* Arms of one branch, joined as they finish. */
@@ -62,7 +69,7 @@ static inline Place place_of(const Scope *scope, const Node *node)
 
 Scope *scope_new(Interp *in, Scope *parent, ScopeKind kind);
 Binding *scope_binding(Interp *in, Scope *scope, Str name); /* its own, made if need be */
-const Binding *scope_find(const Scope *scope, Str name);    /* the nearest, or NULL */
+Binding *scope_find(const Scope *scope, Str name);          /* the nearest, or NULL */
 const Value *binding_value(Interp *in, Binding *binding);
 const Value *scope_lookup(Interp *in, Scope *scope, Str name);
 const Value *scope_self(Interp *in, Scope *scope); /* NULL outside a class */
@@ -70,6 +77,13 @@ void scope_assign(Interp *in, Scope *scope, Str name, const Value *value, bool d
 void scope_share(Interp *in, Scope *scope, Str name); /* the name is an outer scope's from now */
 Branch branch_begin(const Interp *in);
 void arm_begin(Interp *in);
+
+/* The variables from outside to which the arm in progress has given a store that they lacked. */
+AssignmentList arm_new_stores(Interp *in, const Branch *branch);
+
+/* Adds each value to those that its variable may hold. */
+void assignments_may_hold(Interp *in, AssignmentList assignments);
+
 void arm_end(Interp *in, Branch *branch);
 void branch_end(Interp *in, Branch *branch);
 

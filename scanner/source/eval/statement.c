@@ -158,12 +158,17 @@ static bool falls_through(const Interp *in, const Scope *scope, const Node *body
 static const Value *run_case(Interp *in, Scope *scope, const Node *arm, Branch *branch,
                              const Value *so_far)
 {
+    const Value *outer_break = in->activation->broke_with;
+    bool takes_breaks = dialect_in(scope)->break_leaves_switch;
+    in->activation->broke_with = takes_breaks ? NULL : outer_break;
     arm_begin(in);
     const Value *value = evaluate(in, scope, arm->b);
     for (; arm->next && falls_through(in, scope, arm->b); arm = arm->next)
         value = evaluate(in, scope, arm->next->b);
-    if (in->flow == FLOW_BROKE && dialect_in(scope)->break_leaves_switch)
-        in->flow = FLOW_ON;
+    if (takes_breaks) {
+        in->flow = in->activation->broke_with ? FLOW_ON : in->flow;
+        in->activation->broke_with = outer_break;
+    }
     so_far = in->flow == FLOW_ON ? value_either(in->machine, so_far, value) : so_far;
     arm_end(in, branch);
     return so_far;
@@ -211,7 +216,14 @@ static const Value *execute_match(Interp *in, Scope *scope, const Node *match)
 static const Value *execute_try(Interp *in, Scope *scope, const Node *node)
 {
     Branch branch = branch_begin(in);
-    const Value *value = run_arm(in, scope, node->a, &branch, NULL);
+    arm_begin(in);
+    const Value *value = node->a ? evaluate(in, scope, node->a) : nil_value();
+    value = in->flow == FLOW_ON ? value : NULL;
+    /* The body may fail at any point, so what follows it may see what it has assigned. */
+    AssignmentList assigned = arm_new_stores(in, &branch);
+    arm_end(in, &branch);
+    assignments_may_hold(in, assigned);
+    branch.undo_mark = in->undo.len;
     NODE_EACH (handler, node->b)
         value = run_arm(in, scope, handler, &branch, value);
     value = join_arms(in, &branch, value);
@@ -223,8 +235,9 @@ static const Value *execute_try(Interp *in, Scope *scope, const Node *node)
     return value;
 }
 
-/* The body may not run, so what it assigns is joined with what was there before. */
-static void iterate(Interp *in, Scope *scope, const Node *loop, const Value *item, bool surely)
+/* The body may not run, so what it assigns is joined with what was there before.
+ * Says whether it has left a store in a variable, for the next pass to find. */
+static bool iterate(Interp *in, Scope *scope, const Node *loop, const Value *item, bool surely)
 {
     Branch branch = branch_begin(in);
     arm_begin(in);
@@ -232,9 +245,11 @@ static void iterate(Interp *in, Scope *scope, const Node *loop, const Value *ite
         bind_pattern(in, scope, loop->a, as_row(in, item), true);
     evaluate(in, scope, loop->c);
     in->flow = in->flow == FLOW_LEFT ? FLOW_LEFT : FLOW_ON;
+    bool leaves_store = !surely && in->flow == FLOW_ON && arm_new_stores(in, &branch).len;
     arm_end(in, &branch);
     branch.live_arms += !surely || branch.live_arms == 0;
     branch_end(in, &branch);
+    return leaves_store;
 }
 
 static ValueList loop_items(Interp *in, Scope *scope, const Node *loop, const Value *collection)
@@ -272,9 +287,9 @@ static void run_loop(Interp *in, Scope *scope, const Node *loop)
             VEC_PUSH(in->arena, &others, items.items[i]);
         plain_left -= plain_left > 0;
     }
-    if (others.len || items.len == 0)
-        iterate(in, scope, loop, others.len ? value_any_of(in->machine, others) : value_unknown(),
-                false);
+    const Value *rest = items.len ? value_any_of(in->machine, others) : value_unknown();
+    if (rest && iterate(in, scope, loop, rest, false))
+        iterate(in, scope, loop, rest, false);
 }
 
 static const Value *execute_loop(Interp *in, Scope *scope, const Node *loop)
@@ -283,12 +298,18 @@ static const Value *execute_loop(Interp *in, Scope *scope, const Node *loop)
     Activation *outer = in->activation;
     Activation comprehension = {0};
     in->activation = collects ? &comprehension : outer;
+    const Value *outer_break = outer->broke_with;
+    outer->broke_with = NULL;
     in->loop_depth++;
     run_loop(in, collects ? scope_new(in, scope, SCOPE_OF_BLOCK) : inner_scope(in, scope, loop),
              loop);
     in->loop_depth--;
     in->activation = outer;
-    return collects ? value_list(in->arena, comprehension.yielded) : value_unknown();
+    const Value *value = without_nil(in, outer->broke_with);
+    outer->broke_with = outer_break;
+    if (collects)
+        return value_list(in->arena, comprehension.yielded);
+    return value ? value : value_unknown();
 }
 
 static const Value *execute_yield(Interp *in, Scope *scope, const Node *node)
@@ -322,6 +343,8 @@ static const Value *execute_jump(Interp *in, Scope *scope, const Node *node)
         token_note_return(in);
     Flow skip = str_is(node->text, "break") ? FLOW_BROKE : FLOW_CONTINUED;
     in->flow = node->kind == NODE_SKIP ? skip : FLOW_LEFT;
+    if (in->flow == FLOW_BROKE)
+        activation->broke_with = value_either(in->machine, activation->broke_with, value);
     return value;
 }
 

@@ -70,7 +70,8 @@ static bool tests_bytes(Interp *in, Scope *scope, const Node *test, int depth)
                tests_bytes(in, scope, test->b, depth + 1);
     if (test->kind == NODE_NAME) {
         const Binding *binding = scope_find(scope, test->text);
-        return binding && binding->value && holds_bytes_nearby(in, binding->value);
+        return binding && binding->value &&
+               (binding->tests_token || holds_bytes_nearby(in, binding->value));
     }
     const Node *lists[] = {test->a, test->b};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
@@ -88,6 +89,20 @@ void token_note_test(Interp *in, Scope *scope, const Node *test, Branch *branch)
     branch->tests_token = tests_bytes(in, scope, test, 0);
     branch->needs_every_arm = !branch->tests_token;
     in->activation->token_tests += branch->tests_token;
+}
+
+/* has_tokens = "tokens" in login, and Go's  tokens, ok := login["tokens"].(object) */
+void token_note_bind(Interp *in, Scope *scope, const Node *bind)
+{
+    if (!world_has_read_store(in->machine) || !bind->b)
+        return;
+    const Node *outcome = bind->a->kind == NODE_LIST && bind->a->a ? bind->a->a->next
+                          : bind->b->kind == NODE_BINARY           ? bind->a
+                                                                   : NULL;
+    Binding *binding =
+        outcome && outcome->kind == NODE_NAME ? scope_find(scope, outcome->text) : NULL;
+    if (binding)
+        binding->tests_token = tests_bytes(in, scope, bind->b, 0);
 }
 
 void token_note_return(Interp *in)

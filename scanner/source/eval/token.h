@@ -17,8 +17,9 @@
 #include "scanner/source/eval/call.h"
 
 void token_note_assignment(Interp *in, const Value *object, Str field, const Value *value);
-void token_note_overrides(Interp *in, ArgumentList entries); /* of a record being made */
-void token_note_tags(Interp *in, ArgumentList entries);      /* of a record or a tuple */
+void token_note_overrides(Interp *in, ArgumentList entries);      /* of a record being made */
+void token_note_tags(Interp *in, ArgumentList entries);           /* of a record or a tuple */
+void token_note_bind(Interp *in, Scope *scope, const Node *bind); /* once it is made */
 void token_note_return(Interp *in);
 
 /* pop("refresh_token") and its kin, which give the token that they take out; or NULL. */

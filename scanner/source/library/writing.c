@@ -147,7 +147,7 @@ static bool takes_token(Interp *in, const Class *class, const Value *bytes)
 
 const Value *do_fill(Interp *in, const Operands *op)
 {
-    const Value *bytes = op->from ? world_bytes_in(in->machine, op->from) : NULL;
+    const Value *bytes = op->from ? world_bytes_anew(in->machine, op->from, in->place) : NULL;
     const Class *type = bytes && op->to ? declared_class(in, op->to) : NULL;
     if (type && !takes_token(in, type, bytes))
         return value_unknown();
