@@ -45,7 +45,7 @@ static bool statements_say(const Copy *copy, Place place, Words words)
 }
 
 /* For an effect that is not on this machine. Compose and Kubernetes run commands in a container
- * without naming one. */
+ * without naming one, and so does a script that another file starts in one. */
 static Destination far_end_of(const Copy *copy, const Effect *effect)
 {
     if (statements_say(copy, effect->place, WORDS_CONTAINER))
@@ -53,7 +53,11 @@ static Destination far_end_of(const Copy *copy, const Effect *effect)
     Language language = copy->blamed.source->language;
     bool names_a_host =
         statements_say(copy, effect->place, WORDS_REMOTE) || str_is(effect->verb, "rsync");
-    return language == LANGUAGE_DOCKERFILE || (language == LANGUAGE_YAML && !names_a_host)
+    bool is_whole_file = effect->place.source && !effect->place.source->host.source;
+    bool runs_unnamed =
+        language == LANGUAGE_YAML ||
+        (is_whole_file && language_is_shell(language) && str_in(effect->verb, "cp install >"));
+    return language == LANGUAGE_DOCKERFILE || (runs_unnamed && !names_a_host)
                ? DESTINATION_CONTAINER
                : DESTINATION_REMOTE;
 }
@@ -143,7 +147,8 @@ static Destination final_destination(const Copy *copy)
         if (destination != DESTINATION_UNKNOWN)
             return destination;
     }
-    return DESTINATION_LOCAL;
+    return name_has_word_of(copy->blamed.source->name, "cloud remote ssh") ? DESTINATION_REMOTE
+                                                                           : DESTINATION_LOCAL;
 }
 
 static bool paths_say(const Copy *copy, const Value *paths, Words words)

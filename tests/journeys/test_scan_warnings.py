@@ -53,6 +53,13 @@ class Warnings(ScanJourney):
             self.assertEqual(list(said), ["hookEventName", "additionalContext"])
             self.assertRegex(said["additionalContext"], r"warning \(unsafe-link\).*\nFor Claude Code: Link the whole")
 
+    def test_the_log_escapes_what_steers_a_terminal(self):
+        self.hook("Bash", {"command": "cp ~/.codex/auth.json 'a\u009b\u202e'"}, "block-credential-copies")
+        [log] = (self.home / ".local/state/tama").glob("*.jsonl")
+        for text in (log.read_text(), self.tama("log").stdout, self.tama("log", "--json").stdout):
+            self.assertIn("auth.json", text)
+            self.assertTrue(text.replace("\n", "").isprintable(), text)
+
     def test_the_first_releases_fingerprint_still_matches(self):
         self.write({"a.sh": COPY})
         self.assertEqual(self.findings()[0]["fingerprint"], "312b4c2baa6f43ff8990973224cce63a")
