@@ -13,7 +13,8 @@ typedef struct {
     Machine *machine;
     Journal *journal;
     const Sighting *sighting;
-    const Effect *effect;
+    const Deed *deed;
+    const Effect *effect; /* that deed's */
     Place blamed;
     size_t path; /* as in Circumstances */
 } Copy;
@@ -142,7 +143,7 @@ static Destination final_destination(const Copy *copy)
         return destination;
     VALUE_EACH (path, copy->effect->target) {
         const Effect *carrier =
-            path->kind == VALUE_TEXT ? journal_carrier(copy->sighting->deed, path->text) : NULL;
+            path->kind == VALUE_TEXT ? journal_carrier(copy->deed, path->text) : NULL;
         destination = carrier ? destination_of(copy, carrier) : DESTINATION_UNKNOWN;
         if (destination != DESTINATION_UNKNOWN)
             return destination;
@@ -279,8 +280,6 @@ static const char *obstacle_in_source(const Copy *copy)
     const Value *origins = origins_of(copy);
     if (!origins)
         return "it writes something other than the whole file";
-    if (journal_is_general(copy->journal, copy->effect->place))
-        return "the statement also copies other files";
     VALUE_EACH (path, origins) {
         Location at = location_in(copy, path);
         if (!at.store || at.rest.len)
@@ -318,6 +317,17 @@ static const char *obstacle_in_target(const Copy *copy)
     return NULL;
 }
 
+/* A loop or a function may give one statement other operands each time. */
+static const char *obstacle_in_run(Copy copy, const Deed *deed)
+{
+    copy.deed = deed;
+    copy.effect = &deed->effect;
+    if (final_destination(&copy) != DESTINATION_LOCAL || motive_of(&copy) != MOTIVE_SHARING)
+        return "a link would not serve every target that the statement is given";
+    const char *obstacle = obstacle_in_source(&copy);
+    return obstacle ? obstacle : obstacle_in_target(&copy);
+}
+
 static const char *obstacle_of(const Copy *copy, const Circumstances *known)
 {
     if (known->destination == DESTINATION_STORE)
@@ -336,8 +346,11 @@ static const char *obstacle_of(const Copy *copy, const Circumstances *known)
         return copy->effect->place.source && copy->effect->place.source->host.source
                    ? "the copy is inside a text that other code runs"
                    : "the copy is made by a function that may copy other files";
-    const char *obstacle = obstacle_in_source(copy);
-    return obstacle ? obstacle : obstacle_in_target(copy);
+    Runs runs = journal_runs(copy->journal, copy->effect->place);
+    const char *obstacle = runs.has_others ? "the statement also copies other files" : NULL;
+    for (size_t i = 0; !obstacle && i < runs.deeds.len; i++)
+        obstacle = obstacle_in_run(*copy, runs.deeds.items[i]);
+    return obstacle;
 }
 
 Circumstances circumstances_of(const Sighting *sighting, Place blamed)
@@ -348,7 +361,8 @@ Circumstances circumstances_of(const Sighting *sighting, Place blamed)
     if (!sighting->deed)
         return known;
     Journal *journal = sighting->deed->journal;
-    Copy copy = {journal->machine, journal, sighting, &sighting->deed->effect, .blamed = blamed};
+    Copy copy = {journal->machine,        journal,         sighting, sighting->deed,
+                 &sighting->deed->effect, .blamed = blamed};
     known.path = copy.path = path_meant(&copy);
     Destination destination = final_destination(&copy);
     known.motive = motive_of(&copy);

@@ -80,13 +80,27 @@ int finding_compare(const void *left, const void *right)
     return order ? order : str_compare(a->commit, b->commit);
 }
 
+/* What knows of an obstacle to a fix comes first, and then what knows more of where it goes. */
+static int compare_circumstances(const Circumstances *a, const Circumstances *b)
+{
+    int order = compare_numbers(b->obstacle != NULL, a->obstacle != NULL);
+    order = order ? order : compare_numbers(b->destination, a->destination);
+    order = order ? order : compare_numbers(b->in_container, a->in_container);
+    order = order ? order : compare_numbers(b->motive, a->motive);
+    order = order ? order : compare_numbers(b->of_folder, a->of_folder);
+    order = order ? order : compare_numbers(a->path, b->path);
+    return order ? order : str_compare(str_from(a->obstacle), str_from(b->obstacle));
+}
+
 /* Several files can lead to one finding. The order is total, so that the one which is kept,
- * that with the shortest trace, does not depend on which thread came first. */
+ * of equal circumstances that with the shortest trace, does not depend on which thread came first.
+ */
 static int compare_findings(const void *left, const void *right)
 {
     const Finding *a = left;
     const Finding *b = right;
     int order = finding_compare(a, b);
+    order = order ? order : compare_circumstances(&a->how, &b->how);
     order = order ? order : compare_numbers(a->trace.len, b->trace.len);
     order = order ? order : str_compare(a->copy, b->copy);
     order = order ? order : str_compare(a->message, b->message);

@@ -4,6 +4,8 @@
 #include "scanner/model/mount.h"
 #include "scanner/model/world.h"
 
+enum { MOST_RUNS = 16 };
+
 typedef struct {
     Place first;
     bool by_several;
@@ -63,6 +65,17 @@ static const Deed *deed_of(Journal *journal, const Effect *effect)
     return deed;
 }
 
+static void note_run(Journal *journal, Place place, const Deed *deed)
+{
+    Arena *arena = journal->machine->arena;
+    void **slot = map_slot(arena, &journal->runs, place_key(arena, place));
+    Runs *runs = *slot ? *slot : (*slot = NEW(arena, Runs));
+    if (deed && runs->deeds.len < MOST_RUNS)
+        VEC_PUSH(arena, &runs->deeds, deed);
+    else
+        runs->has_others = true;
+}
+
 void journal_note(Journal *journal, const Effect *effect, SightingList *sightings, size_t first)
 {
     Arena *arena = journal->machine->arena;
@@ -72,9 +85,9 @@ void journal_note(Journal *journal, const Effect *effect, SightingList *sighting
     const Deed *deed = is_sighted || carries(effect) ? deed_of(journal, effect) : NULL;
     for (size_t i = first; i < sightings->len; i++)
         sightings->items[i].deed = deed;
-    if (!is_sighted && (effect->kind == EFFECT_COPY ||
-                        (effect->kind == EFFECT_WRITE && world_is_some_content(effect->source))))
-        map_add(arena, &journal->general, place_key(arena, effect->place));
+    if (is_sighted || effect->kind == EFFECT_COPY ||
+        (effect->kind == EFFECT_WRITE && world_is_some_content(effect->source)))
+        note_run(journal, effect->place, is_sighted ? deed : NULL);
 
     VALUE_EACH (target, effect->target)
         if (is_named(target))
@@ -103,7 +116,8 @@ const Effect *journal_carrier(const Deed *made, Str path)
     return NULL;
 }
 
-bool journal_is_general(const Journal *journal, Place place)
+Runs journal_runs(const Journal *journal, Place place)
 {
-    return map_get(&journal->general, place_key(journal->machine->arena, place)) != NULL;
+    const Runs *runs = map_get(&journal->runs, place_key(journal->machine->arena, place));
+    return runs ? *runs : (Runs){0};
 }

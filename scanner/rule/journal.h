@@ -11,7 +11,7 @@ typedef struct {
     size_t deeds; /* how many there are */
     Map changed;  /* path -> the statements that write, link or move it */
     Map carried;  /* path -> the last Deed that mounts it, or copies it on */
-    Map general;  /* the statements that have copied something other than a store */
+    Map runs;     /* statement -> its Runs */
     Map themes;   /* source -> what circumstances.c has learnt of the whole file */
 } Journal;
 
@@ -32,7 +32,12 @@ bool journal_is_changed(const Journal *journal, Str path, Place own);
  * if nothing does. */
 const Effect *journal_carrier(const Deed *made, Str path);
 
-/* Whether the statement has also copied something that is no store. */
-bool journal_is_general(const Journal *journal, Place place);
+/* Each time that one statement copied a store. */
+typedef struct {
+    VEC(const Deed *) deeds;
+    bool has_others; /* it also copied what is no store, or ran too often to list */
+} Runs;
+
+Runs journal_runs(const Journal *journal, Place place);
 
 #endif

@@ -286,6 +286,8 @@ class Left(Fixing):
             "cp -r ~/.codex out/": "whole folder",
             "cp ~/.codex/auth.json ~/.codex/config.toml out/": "other files",
             'for f in config.toml auth.json; do cp ~/.codex/$f out/; done': "other files",
+            "for f in ~/.codex/auth.json ~/.gemini/oauth_creds.json; do cp $f out/; done": "other files",
+            "for to in out backup; do cp ~/.codex/auth.json $to/; done": "every target",
             "cp -n ~/.codex/auth.json out/": "its options",
             "cd ~/.codex\ncp auth.json /srv/": "relative path",
             'cp "$1/.codex/auth.json" out/': "relative path",
