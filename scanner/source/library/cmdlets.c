@@ -25,7 +25,8 @@ static bool has_wildcard(Str path)
 }
 
 /* The known files that the pattern matches, and some other one. Windows hides no dot files. */
-static const Value *matches_of(Interp *in, const Invocation *call, const Value *pattern)
+static const Value *matches_of(Interp *in, const Invocation *call, const Value *pattern,
+                               bool keeps_pattern)
 {
     Str folder = path_dir(pattern->text);
     bool takes_all = str_in(path_base(pattern->text), "* *.*") && !has_wildcard(folder);
@@ -35,6 +36,11 @@ static const Value *matches_of(Interp *in, const Invocation *call, const Value *
                   : value_unknown();
     bool may_match = pattern->trace || in->machine->host || (in->cwd && in->cwd->trace);
     ValueList matches = may_match ? world_glob(in->machine, in->cwd, pattern, 0) : (ValueList){0};
+    /* The pattern itself says what an unknown folder gives to a copy's target. */
+    if (matches.len == 0 && keeps_pattern)
+        return takes_all ? value_either(in->machine, pattern,
+                                        value_text(in->arena, folder, pattern->trace))
+                         : pattern;
     for (size_t i = 0; i < matches.len; i++)
         if (passes_filters(in, call, matches.items[i]))
             found = value_either(in->machine, found,
@@ -48,8 +54,9 @@ const Value *paths_matched(Interp *in, const Invocation *call, const Value *path
     ValueList items = items_or_itself(in, paths);
     for (size_t i = 0; i < items.len; i++)
         VALUE_EACH (path, as_text(in, items.items[i]))
-            found = value_either(in->machine, found,
-                                 has_wildcard(path->text) ? matches_of(in, call, path) : path);
+            found =
+                value_either(in->machine, found,
+                             has_wildcard(path->text) ? matches_of(in, call, path, true) : path);
     return found ? found : value_unknown();
 }
 
@@ -75,9 +82,9 @@ const Value *do_children(Interp *in, const Operands *op)
             const Value *pattern =
                 is_folder ? value_join_path(in->machine, path, value_text(in->arena, below, NULL))
                           : path;
-            found =
-                value_either(in->machine, found,
-                             has_wildcard(pattern->text) ? matches_of(in, call, pattern) : path);
+            found = value_either(in->machine, found,
+                                 has_wildcard(pattern->text) ? matches_of(in, call, pattern, false)
+                                                             : path);
         }
     }
     const Value *kept = value_unknown();

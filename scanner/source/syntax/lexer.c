@@ -184,14 +184,14 @@ static bool lex_regex_or_markup(Lexer *lx, char c)
 /* A name's first letters may open a string, as in r"..." or r#type. */
 static void lex_name_or_literal(Lexer *lx, char c)
 {
-    size_t length = is_name_byte(c) ? name_length(lx, 0) : 0;
+    size_t length = is_name_byte(c) && c != '$' ? name_length(lx, 0) : 0;
     char next = lex_peek(lx, length);
-    bool is_plain_name = length && c != '$' && !is_quote(next) && next != '#' && !lexes(lx, PHP);
+    bool is_plain_name = length && !is_quote(next) && next != '#' && !lexes(lx, PHP);
     if (!is_plain_name && ((lexes(lx, PHP) && lex_php_token(lx)) || lex_string(lx) ||
                            lex_marked_name(lx) || lex_regex_or_markup(lx, c)))
         return;
-    if (length)
-        lex_take(lx, TOKEN_NAME, length);
+    if (is_name_byte(c))
+        lex_take(lx, TOKEN_NAME, length ? length : name_length(lx, 0));
     else
         lex_take(lx, c > ' ' ? TOKEN_PUNCT : TOKEN_JUNK, punct_length(lx));
 }

@@ -94,8 +94,10 @@ Node *parse_do(Parser *p)
 
 static bool has_word_before_body(const Parser *p, const char *words)
 {
-    for (const Token *token = p->token; token < p->limit && !IS(token, ";");
-         token = token_after(p, token)) {
+    enum { LONGEST_PATTERNS = 32 };
+    const Token *token = p->token;
+    for (int seen = 0; seen < LONGEST_PATTERNS && token < p->limit && !IS(token, ";");
+         seen++, token = token_after(p, token)) {
         if (token->kind == TOKEN_NAME && str_in(token->text, words))
             return true;
         if (speaks(p, GO) && IS(token, "{"))

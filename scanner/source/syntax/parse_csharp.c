@@ -1,7 +1,7 @@
 /* C#'s declarations, which start with a type and no keyword. */
 #include "scanner/source/syntax/parser.h"
 
-enum { LONGEST_TYPE = 32 };
+enum { LONGEST_TYPE = 32, MOST_PARAMETERS = 16 };
 
 static bool is_array_mark(const Token *token)
 {
@@ -45,7 +45,8 @@ Node *with_out_value(Parser *p, Node *statement)
                 p, statement,
                 node_over(p, NODE_YIELD, node_over(p, NODE_RECORD, pair, NULL), NULL));
         }
-        position++;
+        if (++position == MOST_PARAMETERS)
+            break;
     }
     return statement;
 }

@@ -123,7 +123,9 @@ Node *parse_unary(Parser *p)
             advance(p);
         return starts_operand(p) || AT(p, "{") ? descend(p, parse_unary) : node_new(p, NODE_OPAQUE);
     }
-    if (speaks(p, JS) && ACCEPT(p, "typeof"))
+    bool is_lossy_cast = speaks(p, PHP) && AT(p, "(") && IS(p->token + 2, ")") &&
+                         str_in(p->token[1].text, "int integer bool boolean float double");
+    if ((is_lossy_cast || (speaks(p, JS) && AT(p, "typeof"))) && advance(p))
         return node_over(p, NODE_OPAQUE, descend(p, parse_unary), NULL);
     if (AT(p, "-") && peek(p)->kind == TOKEN_NUMBER && !peek(p)->after_space) {
         Node *number = node_take(p, NODE_NUMBER);

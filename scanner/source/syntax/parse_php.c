@@ -174,11 +174,11 @@ Node *parse_php_echo(Parser *p)
     return node_over(p, NODE_CALL, name, node_over(p, NODE_TEMPLATE, texts.first, NULL));
 }
 
+/* The casts that leave a value what it was. */
 bool accept_php_cast(Parser *p)
 {
     bool is_cast = AT(p, "(") && IS(p->token + 2, ")") && p->token[1].kind == TOKEN_NAME &&
-                   str_in(p->token[1].text,
-                          "string int integer bool boolean float double array object binary");
+                   str_in(p->token[1].text, "string array object binary");
     if (is_cast)
         advance(p);
     return is_cast;

@@ -65,7 +65,12 @@ static Node *parse_slice_part(Parser *p)
 
 static Node *call_with(Parser *p, Node *callee, Node *block)
 {
-    Node *call = callee->kind == NODE_CALL ? callee : node_over(p, NODE_CALL, callee, NULL);
+    enum { MOST_ARGUMENTS = 64 }; /* so that a run of blocks is not walked once for each */
+    size_t count = 0;
+    NODE_EACH (argument, callee->kind == NODE_CALL ? callee->b : NULL)
+        count++;
+    bool is_open = callee->kind == NODE_CALL && count < MOST_ARGUMENTS;
+    Node *call = is_open ? callee : node_over(p, NODE_CALL, callee, NULL);
     NodeChain arguments = {0};
     chain_add(&arguments, call->b);
     chain_add(&arguments, block);

@@ -30,6 +30,22 @@ static bool accept_param(Parser *p)
     return true;
 }
 
+/* A value that stands alone is output, so it may be what the caller gets though more follows. */
+static void return_outputs(Parser *p, Node *body)
+{
+    for (Node *statement = body->a; statement && statement->next; statement = statement->next) {
+        if (statement->kind == NODE_OPAQUE || statement->kind > NODE_MEMBER)
+            continue;
+        Node *value = node_new(p, NODE_OPAQUE);
+        *value = *statement;
+        value->next = NULL;
+        *statement = (Node){
+            .kind = NODE_IF, .start = value->start, .end = value->end, .next = statement->next};
+        statement->a = node_new(p, NODE_OPAQUE);
+        statement->b = node_over(p, NODE_RETURN, value, NULL);
+    }
+}
+
 Node *parse_script_block(Parser *p)
 {
     Node *function = node_new(p, NODE_FUNCTION);
@@ -39,6 +55,7 @@ Node *parse_script_block(Parser *p)
         function->a = parse_separated(p, parse_named_parameter);
     function->b = parse_statements(p, "");
     group_leave(p, outer);
+    return_outputs(p, function->b);
     return node_end(p, function);
 }
 

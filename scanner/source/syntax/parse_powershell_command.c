@@ -275,6 +275,17 @@ static Node *lower_addition(Parser *p, const Command *command, Node *input)
     return node_over(p, NODE_BIND, node_over(p, NODE_INDEX, input, name), value);
 }
 
+/* Set-Variable Name value  is  $Name = value. */
+static Node *lower_variable(Parser *p, const Command *command)
+{
+    Node *name = named_value(command, "name"), *value = named_value(command, "value");
+    name = name ? name : command->positional.first;
+    value = value ? value : command->positional.last;
+    if (!name || !value || name == value || name->kind != NODE_STRING)
+        return NULL;
+    return node_over(p, NODE_BIND, node_name(p, str_concat(p->arena, S("$"), name->text)), value);
+}
+
 /* A new name lies beside the old one: ($old = path), "$old/../name". */
 static void lower_renaming(Parser *p, Command *command)
 {
@@ -305,8 +316,13 @@ static Node *lower_command(Parser *p, Command *command, Node *input)
         return lower_selection(p, command, input);
     Node *made = str_is(name, "new-object") ? lower_construction(p, command) : NULL;
     made = str_is(name, "add-member") ? lower_addition(p, command, input) : made;
+    made = str_in(name, "set-variable new-variable") ? lower_variable(p, command) : made;
     if (made)
         return made;
+    Node *given = str_is(name, "invoke-command") ? named_value(command, "argumentlist") : NULL;
+    Node *block = given ? named_value(command, "scriptblock") : NULL;
+    if (block)
+        return node_over(p, NODE_CALL, block, given->kind == NODE_LIST ? given->a : given);
     if (str_is(name, "rename-item"))
         lower_renaming(p, command);
     if (command->is_own && input) { /* which parameter takes it is not known: the next one */

@@ -227,7 +227,10 @@ static Node *parse_powershell_unary(Parser *p)
         Node *type = parse_type_name(p);
         Node *value = descend(p, parse_powershell_unary);
         value->start = type->start;
-        return value;
+        bool keeps_little =
+            str_in(str_lower(p->arena, type->text), "bool boolean int long double datetime void");
+        return keeps_little && value->kind != NODE_NAME ? node_over(p, NODE_OPAQUE, value, NULL)
+                                                        : value;
     }
     if (!at_option(p) && !at_any(p, "! - + ++ -- ,")) {
         Node *value = parse_powershell_value(p);
