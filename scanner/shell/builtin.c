@@ -290,6 +290,7 @@ Builtin *builtin_named(Str name)
         {"basename", utility_basename},
         {"realpath readlink greadlink", utility_realpath},
         {"ls", utility_ls},
+        {"getent", utility_getent},
         {"mkdir", utility_mkdir},
         {"rm unlink", utility_rm},
     };

@@ -55,7 +55,7 @@ typedef Status Builtin(Shell *shell, Fields argv);
 Builtin *builtin_named(Str name);
 Builtin builtin_echo, builtin_printf, builtin_read, builtin_mapfile;
 Builtin utility_pwd, utility_dirname, utility_basename, utility_realpath, utility_ls, utility_mkdir,
-    utility_rm;
+    utility_rm, utility_getent;
 
 /* Moves the leading options out of *arguments, and gives their letters. The value of an option
  * among `valued` goes, by its index there, to `values`, which starts as NULLs. */

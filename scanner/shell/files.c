@@ -72,6 +72,28 @@ bool files_is_folder(Shell *shell, const Value *word)
            (shell->machine->host && file_is_folder(str_c(shell->arena, path)));
 }
 
+void files_adopt_home(Shell *shell, Str variable, const Value *folder)
+{
+    Machine *machine = shell->machine;
+    const Map *files = world_files(machine);
+    const Step *trace = machine_literal(machine, variable, shell->place)->trace;
+    Str named = hole_text(shell->arena, HOLE_VARIABLE, variable);
+    VALUE_EACH (home, trace ? files_path(shell, folder) : NULL) {
+        for (size_t i = 0; i < files->entries.len && machine_spend(machine, 1); i++) {
+            const WorldFile *file = world_file(machine, files->entries.items[i].key);
+            Str below;
+            if (!file || !path_within(file->path, home->text, &below) || !file->pieces.len ||
+                !world_is_some_content(file->pieces.items[0]))
+                continue;
+            const Value *path =
+                value_text(shell->arena, path_join(shell->arena, named, below), trace);
+            if (world_store_at(machine, path))
+                machine_emit(machine, &(Effect){EFFECT_COPY, file->place, variable,
+                                                .source = value_unknown(), .target = path});
+        }
+    }
+}
+
 const Value *files_input(Shell *shell)
 {
     return shell->input->value ? shell->input->value : value_unknown();

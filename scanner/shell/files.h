@@ -20,6 +20,10 @@ Str files_dirname(Arena *arena, Str path);
 /* Whether a word is known to name a folder. */
 bool files_is_folder(Shell *shell, const Value *word);
 
+/* A variable such as CODEX_HOME has just been set to `folder`. Whatever saved file the text put at
+ * a store's place in it earlier, it copied onto that store. */
+void files_adopt_home(Shell *shell, Str variable, const Value *folder);
+
 /* What is left of the standard input; an unknown if there is none. */
 const Value *files_input(Shell *shell);
 

@@ -40,13 +40,16 @@ static Str word_that_says(const Shell *shell, Fields argv, Words words)
     return S("");
 }
 
-/* Guess "same-path": what the program prints may be any path to a store that it was given. */
+/* Guess "same-path": what the program prints may be the home, or a path to a store, that it was
+ * given. */
 static const Value *with_given_path(Shell *shell, const Value *printed, const Value *given)
 {
-    VALUE_EACH (word, given->trace ? given : NULL) {
-        const Value *path = relevance_foremost(shell->machine, files_path(shell, word));
-        if (word->trace && world_locate(shell->machine, path->text).len)
-            printed = value_either(shell->machine, printed, word);
+    Machine *machine = shell->machine;
+    VALUE_EACH (word, given) {
+        const Value *path =
+            word->trace ? relevance_foremost(machine, files_path(shell, word)) : NULL;
+        if (path ? world_locate(machine, path->text).len > 0 : hole_is_home(word->text))
+            printed = value_either(machine, printed, word);
     }
     return printed;
 }
@@ -134,6 +137,15 @@ static void run_wrapped(Shell *shell, Fields command)
     subshell_end(shell, &subshell);
 }
 
+/* "$ENGINE" cp FOLDER BOX:/PATH */
+static bool copies_to_a_container(Fields argv)
+{
+    for (size_t i = 2; i < argv.len && str_is(field_text(argv, 1), "cp"); i++)
+        if (str_contains(field_text(argv, i), S(":/")))
+            return true;
+    return false;
+}
+
 /* Guess "namesake": $RSYNC or $PYTHON, which the text did not set, is taken to be the program that
  * it is named for. A wrapper is left out: $SCRIPT and $ENV are seldom one, and wrapped_command()
  * sees past it. */
@@ -144,7 +156,8 @@ static bool run_namesake(Shell *shell, Fields argv)
     size_t used;
     if (!hole_is_whole(name->text, &hole) || hole.kind != HOLE_VARIABLE)
         return false;
-    argv.items[0].value = value_text(shell->arena, str_lower(shell->arena, hole.name), NULL);
+    Str called = copies_to_a_container(argv) ? S("docker") : str_lower(shell->arena, hole.name);
+    argv.items[0].value = value_text(shell->arena, called, NULL);
     const Command *command = command_declared(shell, argv, &used);
     bool runs = command && command->action != ACTION_IGNORE &&
                 (command->action != ACTION_WRAP || command->traits & TRAIT_REMOTE);

@@ -19,6 +19,17 @@ Status utility_pwd(Shell *shell, Fields argv)
     return STATUS_LIKELY;
 }
 
+/* Scripts ask `getent passwd` for a user's home. */
+Status utility_getent(Shell *shell, Fields argv)
+{
+    Arena *arena = shell->arena;
+    Str line = str_replace(arena, S("?:x:?:?:?:~:?"), S("?"), value_unknown()->text);
+    line = str_replace(arena, line, S("~"), hole_text(arena, HOLE_HOME, S("")));
+    bool is_user = str_is(field_text(argv, 1), "passwd") && !shell->machine->host;
+    shell_print_line(shell, is_user ? value_text(arena, line, NULL) : value_unknown());
+    return STATUS_UNKNOWN;
+}
+
 Status utility_dirname(Shell *shell, Fields argv)
 {
     Fields paths = operands_of(shell, argv);

@@ -5,6 +5,7 @@
 #include "scanner/model/loss.h"
 #include "scanner/model/relevance.h"
 #include "scanner/shell/array.h"
+#include "scanner/shell/files.h"
 
 enum { BYTES_PER_STEP = 16, SHORTEST_GROWN = 256 };
 
@@ -88,6 +89,8 @@ void shell_assign(Shell *shell, Str name, const Value *value)
 {
     Variable *variable = shell_variable(shell, name);
     shell_set(shell, variable, bound(shell, name, value));
+    if (catalog_has_variable(shell->machine->catalog, name))
+        files_adopt_home(shell, name, variable->value);
     if (shell->exports_all || str_is(name, "HOME"))
         shell_export(shell, variable);
 }

@@ -40,14 +40,17 @@ static const LineEditor *editor_of(Filtering *f)
     return f->editor;
 }
 
+/* A store's JSON has a blank after each colon, or none. One that picks lines may expect either. */
 static bool sample_survives(Filtering *f, const Store *store)
 {
     bool has_context = invocation_names(f->invocation, "-A -B -C -z");
-    for (size_t i = 0; i < store->token_fields.len; i++) {
-        Str field = store->token_fields.items[i];
-        Str line = str_format(f->invocation->shell->arena, "  \"%.*s\": \"" SAMPLE_TOKEN "\",",
-                              STR_ARG(field));
-        Str printed = line_edit(editor_of(f), line);
+    const LineEditor *editor = editor_of(f);
+    bool picks = editor->quiet && editor->commands.len && !editor->commands.items[0].negated;
+    for (size_t i = 0; i < 2 * store->token_fields.len; i += picks ? 1 : 2) {
+        Str field = store->token_fields.items[i / 2];
+        Str line = str_format(f->invocation->shell->arena, "  \"%.*s\":%s\"" SAMPLE_TOKEN "\",",
+                              STR_ARG(field), i % 2 ? "" : " ");
+        Str printed = line_edit(editor, line);
         /* The other fields hold objects, whose tokens are on lines of their own. */
         bool is_token = name_has_word(field, S("refresh")) || store->token_fields.len == 1;
         if ((has_context && printed.ptr) || (is_token && str_contains(printed, S(SAMPLE_TOKEN))))
@@ -137,14 +140,16 @@ static const Value *filtered(Filtering *f, const Value *text)
         return filter_bytes(f, bytes);
     /* Another file, or a variable of the environment, is still that once it is decoded. */
     Action action = invocation->command->action;
-    bool recodes = (action == ACTION_FILTER || action == ACTION_COMPRESS) &&
+    bool recodes = (action == ACTION_FILTER || action == ACTION_COMPRESS || action == ACTION_TR) &&
                    !has_trait(invocation, TRAIT_LINES);
     if (has_trait(invocation, TRAIT_EXACT) ||
         (recodes &&
          (world_is_some_content(text) || lineage_of_text(shell->machine, text) == LINEAGE_SECRET)))
         return text;
     Str known;
-    if (!text->trace && !(value_is_known(text, &known) && known.len <= LIMIT_SHELL_FILTERED))
+    bool is_passwd_line = text->kind == VALUE_TEXT && str_contains(text->text, S(":x:"));
+    if (!text->trace && !is_passwd_line &&
+        !(value_is_known(text, &known) && known.len <= LIMIT_SHELL_FILTERED))
         return value_unknown();
     if (has_trait(invocation, TRAIT_LINES) && text->trace)
         return invocation_names(invocation, "-1") || str_is(invocation_text(invocation, "-n"), "1")

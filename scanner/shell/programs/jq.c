@@ -6,6 +6,8 @@
  * The filter is evaluated as it is parsed. A value is the stores' bytes that it holds, or NULL.
  * Before them stands world_some_content() if it is a part of some other file, which may be a saved
  * sign-in. */
+#include "scanner/base/buf.h"
+#include "scanner/shell/escape.h"
 #include "scanner/shell/programs/invocation.h"
 
 /* def name(parameters): body; or an argument, which is a definition while the call lasts. */
@@ -20,6 +22,11 @@ typedef struct {
     Str text; /* what is left of the filter */
     Map variables;
     Map definitions;
+
+    /* The last string or row of results that was made, as a text with what it holds in its place.
+     * The shell may cut that text up again, as `read` does. */
+    const Value *layout, *laid_out;
+    Str separator; /* between the columns of a row */
 } Jq;
 
 static const Value *pipeline(Jq *jq, const Value *input);
@@ -106,21 +113,35 @@ static bool names_token(const Jq *jq, Str text)
     return false;
 }
 
+static void lay_out(Jq *jq, Buf *layout, const Value *held)
+{
+    jq->layout = value_text(jq->shell->arena, buf_str(layout), held ? held->trace : NULL);
+    jq->laid_out = held;
+}
+
 /* After the opening quote. Gives what it interpolates, and its text as written in *written. */
 static const Value *string(Jq *jq, const Value *input, Str *written)
 {
     const Value *held = NULL;
+    Buf layout = {.arena = jq->shell->arena};
     Str start = jq->text;
     while (jq->text.len && jq->text.ptr[0] != '"') {
         if (str_strip_prefix(&jq->text, S("\\("))) {
-            held = both(jq, held, pipeline(jq, input));
+            const Value *part = pipeline(jq, input);
+            buf_add(&layout, (part ? part : value_unknown())->text);
+            held = both(jq, held, part);
             accept(jq, ")");
         } else {
-            jq->text = str_skip(jq->text, jq->text.ptr[0] == '\\' ? 2 : 1);
+            size_t len = jq->text.ptr[0] == '\\' ? 2 : 1;
+            buf_add(&layout, len == 2 ? escape_decode(layout.arena, str_slice(jq->text, 0, 2))
+                                      : str_slice(jq->text, 0, 1));
+            jq->text = str_skip(jq->text, len);
         }
     }
     *written = str_slice(start, 0, (size_t)(jq->text.ptr - start.ptr));
     jq->text = str_skip(jq->text, 1);
+    if (held)
+        lay_out(jq, &layout, held);
     return held;
 }
 
@@ -325,8 +346,10 @@ static const Value *primary(Jq *jq, const Value *input)
     if (accept(jq, "..") || str_at(jq->text, 0) == '.')
         return input;
     accept_word(jq, "try");
-    accept(jq, "@");
+    bool is_format = accept(jq, "@");
     text = take_name(jq);
+    if (is_format && accept(jq, "\""))
+        return string(jq, input, &text);
     return text.len ? call(jq, text, input) : str_at(jq->text, 0) == '.' ? input : NULL;
 }
 
@@ -389,7 +412,26 @@ static const Value *alternatives(Jq *jq, const Value *input)
     return held;
 }
 
-/* pipeline: definition* alternatives (',' alternatives)* ['as' pattern] ('|' pipeline)* */
+/* row: alternatives (',' alternatives)* */
+static const Value *row(Jq *jq, const Value *input)
+{
+    const Value *held = alternatives(jq, input);
+    if (str_at(skip_blanks(jq), 0) != ',')
+        return held;
+    Buf layout = {.arena = jq->shell->arena};
+    buf_add(&layout, (held ? held : value_unknown())->text);
+    while (accept(jq, ",")) {
+        const Value *column = alternatives(jq, input);
+        buf_add(&layout, jq->separator);
+        buf_add(&layout, (column ? column : value_unknown())->text);
+        held = both(jq, held, column);
+    }
+    if (held)
+        lay_out(jq, &layout, held);
+    return held;
+}
+
+/* pipeline: definition* row ['as' pattern] ('|' pipeline)* */
 static const Value *pipeline(Jq *jq, const Value *input)
 {
     if (!shell_descend(jq->shell))
@@ -397,10 +439,7 @@ static const Value *pipeline(Jq *jq, const Value *input)
     do {
         while (accept_word(jq, "def"))
             define(jq);
-        const Value *held = NULL;
-        do
-            held = both(jq, held, alternatives(jq, input));
-        while (accept(jq, ","));
+        const Value *held = row(jq, input);
         if (accept_word(jq, "as"))
             bind_pattern(jq, held);
         else
@@ -434,6 +473,16 @@ static Fields bind_arguments(Jq *jq, const Invocation *invocation)
     return others;
 }
 
+static Str separator_in(Arena *arena, Str filter)
+{
+    Str given = str_skip(filter, str_find(filter, S("join(\"")));
+    if (str_strip_prefix(&given, S("join(\"")))
+        return escape_decode(arena, str_slice(given, 0, str_find_byte(given, '"')));
+    return str_contains(filter, S("@tsv"))   ? S("\t")
+           : str_contains(filter, S("@csv")) ? S(",")
+                                             : S("\n");
+}
+
 Status program_jq(Invocation *invocation)
 {
     Shell *shell = invocation->shell;
@@ -444,10 +493,11 @@ Status program_jq(Invocation *invocation)
         jq.text = value_alternative(files.items[0].value, 0)->text;
         files = fields_from(files, 1);
     }
+    jq.separator = separator_in(shell->arena, jq.text);
+    bool is_raw = invocation_names(invocation, "-r -j --raw-output");
     /* A bare text from another file is a name or a path, unless it is called a sign-in. */
     bool may_be_sign_in =
-        !invocation_names(invocation, "-r -j --raw-output") || str_is(str_trim(jq.text), ".") ||
-        names_token(&jq, jq.text) ||
+        !is_raw || str_is(str_trim(jq.text), ".") || names_token(&jq, jq.text) ||
         name_has_any_word(jq.text, shell->machine->catalog->evidence[WORDS_STORE]);
 
     const Value *input = files.len ? NULL : held_in(&jq, files_input(shell));
@@ -456,7 +506,10 @@ Status program_jq(Invocation *invocation)
     map_put(shell->arena, &jq.variables, S(""), input);
     const Value *held =
         pipeline(&jq, invocation_names(invocation, "-n --null-input") ? NULL : input);
-    held = may_be_sign_in ? held : bytes_of(&jq, held);
+    if (is_raw && held && held == jq.laid_out && !is_saved(held))
+        held = jq.layout;
+    else if (!may_be_sign_in)
+        held = bytes_of(&jq, held);
     shell_print_line(shell, held ? held : value_unknown());
     return invocation_names(invocation, "-e") ? STATUS_UNKNOWN : STATUS_LIKELY;
 }

@@ -30,8 +30,25 @@ Status program_database(Invocation *invocation)
     return STATUS_LIKELY;
 }
 
+/* security -i takes its subcommands from its input, which keeps a secret out of its words. */
+static Status run_listed(const Invocation *invocation)
+{
+    Shell *shell = invocation->shell;
+    ValueList lines = files_lines(shell, files_input(shell));
+    for (size_t i = 0; i < lines.len; i++) {
+        Run run = script_request(shell, LANGUAGE_SHELL, invocation->verb, (Fields){0});
+        run.text = value_concat(shell->machine, value_text(shell->arena, S("security "), NULL),
+                                lines.items[i]);
+        run.input = NULL;
+        script_run_text(shell, run);
+    }
+    return STATUS_LIKELY;
+}
+
 Status program_keychain(Invocation *invocation)
 {
+    if (has_trait(invocation, TRAIT_LISTED))
+        return run_listed(invocation);
     Shell *shell = invocation->shell;
     Machine *machine = shell->machine;
     const Option *service = invocation_option(invocation, ROLE_DATA);
