@@ -10,6 +10,8 @@
 #include "scanner/base/file.h"
 #include "scanner/base/limits.h"
 
+enum { SMALL_PAYLOAD = 16 << 10, MEMORY_PER_BYTE = 64 /* about, for source that is parsed */ };
+
 static const Usage usage = {
     .name = "tama hook",
     .synopsis = "[GATE...]",
@@ -45,6 +47,8 @@ static bool read_call(Hook *hook, Error *error)
     Str text;
     if (!file_read_fd(arena, STDIN_FILENO, "the payload", LIMIT_PAYLOAD, &text, error))
         return false;
+    if (text.len > SMALL_PAYLOAD)
+        arena_prepare(text.len * MEMORY_PER_BYTE);
     const Json *payload = json_parse(arena, text, "the payload", error);
     if (!payload)
         return false;

@@ -145,11 +145,16 @@ void arena_release(Arena *arena)
 }
 
 /* By default glibc gives large blocks back to the kernel, which must then clear them again. */
-void arena_keep_freed_blocks(void)
+void arena_prepare(size_t expected)
 {
 #ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 2 * LARGEST_STEP);
+    mallopt(M_MMAP_THRESHOLD, 4 * LARGEST_STEP);
     mallopt(M_TRIM_THRESHOLD, 4 * LARGEST_STEP);
     mallopt(M_TOP_PAD, LARGEST_KEPT);
+    /* The heap keeps these pages, and hands them out next. */
+    if (expected >= LARGEST_KEPT)
+        free(allocate(2 * LARGEST_STEP));
+#else
+    (void)expected;
 #endif
 }

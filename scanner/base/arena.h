@@ -28,8 +28,9 @@ size_t arena_footprint(const Arena *arena);
 void arena_reset(Arena *arena);
 void arena_release(Arena *arena);
 
-/* For a program that fills and frees many arenas: has the allocator keep freed blocks at hand. */
-void arena_keep_freed_blocks(void);
+/* For a program that is about to fill and free many arenas: has the allocator keep freed blocks at
+ * hand, and take large pages from the kernel if the `expected` bytes make that cheaper. */
+void arena_prepare(size_t expected);
 
 #define NEW(arena, type) ((type *)arena_alloc(arena, 1, sizeof(type)))
 #define NEW_ARRAY(arena, type, count) ((type *)arena_alloc(arena, count, sizeof(type)))

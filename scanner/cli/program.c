@@ -125,7 +125,7 @@ int program_run(int argc, char **argv, void (*hand_over)(void))
     setenv("TZ", ":/etc/localtime", 0);
     tzset();
 
-    arena_keep_freed_blocks();
+    arena_prepare(0);
     Arena arena = {0};
     bool is_sweep = str_is(str_from(argv[0]), "sweep");
     char **args = argv + (argc > 0);
