@@ -34,8 +34,11 @@
 /* Evaluation counts steps, not seconds, so that a verdict never depends on load. */
 #define LIMIT_STEPS_BASE ((size_t)1000000)
 #define LIMIT_STEPS_PER_BYTE ((size_t)16)
-#define LIMIT_STEPS_PER_FILE ((size_t)16000000) /* which bounds its memory too */
-#define LIMIT_STEPS_PER_ENTRY ((size_t)40000)   /* then its calls make do with summaries */
+#define LIMIT_STEPS_PER_FILE ((size_t)16000000)
+#define LIMIT_MEMORY_BASE (128 * MIB) /* for one file's evaluation; then its steps count as spent  \
+                                       */
+#define LIMIT_MEMORY_PER_BYTE ((size_t)128)
+#define LIMIT_STEPS_PER_ENTRY ((size_t)40000) /* then its calls make do with summaries */
 #define LIMIT_IMPORTED_FILE (2 * MIB) /* a larger one is a bundle: only its leads are used */
 #define LIMIT_CALL_DEPTH 48           /* calls followed inside one another */
 #define LIMIT_RUN_DEPTH 12            /* texts run by texts: bash -c inside execSync inside ... */

@@ -165,7 +165,7 @@ static void visit_blob(void *context, const GitFile *file, Str text, const char 
     }
     if (results.notices.len || results.files_parsed)
         scan_add(history->scan, &results);
-    arena_reset(&batch->scratch);
+    arena_release(&batch->scratch);
 }
 
 static void read_blobs(void *context, size_t first, size_t end)
@@ -176,7 +176,6 @@ static void read_blobs(void *context, size_t first, size_t end)
         batch.files[i] = batch.blobs[i]->first;
     GitFiles files = {batch.files, end - first, BLOBS_AT_ONCE};
     repository_read(history->repository, files, visit_blob, &batch);
-    arena_release(&batch.scratch);
 }
 
 static Str tip_key(Arena *arena, Str file, const Finding *finding)

@@ -8,6 +8,7 @@
 typedef struct {
     Str file;
     Lead lead;
+    bool is_namesake; /* of a lead from an earlier round */
 } Offer;
 
 typedef VEC(Offer) OfferList;
@@ -37,6 +38,7 @@ static void learn(Leads *leads, Str file, Lead lead)
                          STR_ARG(lead.name));
     if (!map_add(arena, &leads->offered, key))
         return;
+    bool is_namesake = map_get(&leads->names, lead.name) && !map_get(&leads->sought, lead.name);
     void **slot = map_slot(arena, &leads->names, lead.name);
     StrList *implementers = *slot ? *slot : (*slot = NEW(arena, StrList));
     if (lead.kind == LEAD_MEMBER && !file_is_test(file) && !str_list_has(*implementers, file))
@@ -47,7 +49,8 @@ static void learn(Leads *leads, Str file, Lead lead)
         return;
     slot = map_slot(arena, &leads->sought, word_for(leads, file, lead));
     OfferList *offers = *slot ? *slot : (*slot = NEW(arena, OfferList));
-    VEC_PUSH(arena, offers, (Offer){file, lead});
+    is_namesake |= offers->len && offers->items[0].is_namesake;
+    VEC_PUSH(arena, offers, (Offer){file, lead, is_namesake});
 }
 
 void leads_learn(Leads *leads, Str file, LeadList offers)
@@ -91,6 +94,7 @@ typedef struct {
     const Leads *leads;
     Arena *arena;
     Str path, text;
+    bool was_just_read;
     StrList imports;
     bool has_imports;
 } Reader;
@@ -177,8 +181,9 @@ static bool may_mean(Reader *reader, const Offer *offer, Str word, bool is_selec
     const Lead *lead = &offer->lead;
     if (str_eq(offer->file, reader->path) || !can_see(reader, offer))
         return false;
+    /* A file that knew the name for a lead has followed it, knowing all that the offerer knew. */
     if (lead->kind == LEAD_NAME)
-        return may_mean_name(reader, offer, word);
+        return !(offer->is_namesake && reader->was_just_read) && may_mean_name(reader, offer, word);
     if (lead->kind == LEAD_FIELD)
         return lead->owner.len == 0 || holds_word(reader->text, lead->owner) ||
                (is_selected && may_hold_instance(reader, offer));
@@ -195,9 +200,13 @@ static bool offers_itself(const Reader *reader, const OfferList *offers)
     return false;
 }
 
-bool leads_are_used(const Leads *leads, Arena *scratch, Str path, Str text)
+bool leads_are_used(const Leads *leads, Arena *scratch, Str path, Str text, bool was_just_read)
 {
-    Reader reader = {.leads = leads, .arena = scratch, .path = path, .text = text};
+    Reader reader = {.leads = leads,
+                     .arena = scratch,
+                     .path = path,
+                     .text = text,
+                     .was_just_read = was_just_read};
     Map tried[2] = {0}; /* the words, by whether they followed a dot */
     for (size_t at = 0;
          leads->filter && (at = prefilter_find(leads->filter, text, at)) != NOT_FOUND; at++) {

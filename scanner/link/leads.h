@@ -36,7 +36,8 @@ void leads_learn(Leads *leads, Str file, LeadList offers);
 bool leads_begin_search(Leads *leads);
 void leads_end_search(Leads *leads);
 
-bool leads_are_used(const Leads *leads, Arena *scratch, Str path, Str text);
+/* `was_just_read`: in the round that gave the offers. */
+bool leads_are_used(const Leads *leads, Arena *scratch, Str path, Str text, bool was_just_read);
 
 /* Whether a file is a test that other code does not use, unless it plainly imports it. */
 bool leads_stay_among_tests(Str path);

@@ -29,6 +29,7 @@
 /* What the latest reading of a file gave. */
 typedef struct {
     Language family;
+    unsigned reading; /* Project.readings, at the time */
     Results results;
     LeadList offers;
 } FileRecord;
@@ -43,7 +44,8 @@ typedef struct {
     bool is_whole[LANGUAGE_COUNT]; /* by family: all of its files are searched */
 
     /* The round in progress */
-    unsigned round;
+    unsigned round;    /* from 1; the tests start again */
+    unsigned readings; /* all the rounds before it */
     StrList paths;
     bool seeks_stores[LANGUAGE_COUNT];
     bool tests_wait;
@@ -64,6 +66,7 @@ static void keep(Project *project, Str path, Language family, const Results *res
     pthread_mutex_lock(&project->lock);
     FileRecord *file = NEW(&project->arena, FileRecord);
     file->family = family;
+    file->reading = project->readings;
     results_add(&project->arena, &file->results, results);
     if (connection)
         file->offers = connection_offers(connection, &project->arena);
@@ -80,7 +83,7 @@ static bool script_is_a_lead(const Project *project, Arena *scratch, Str path, S
         return true;
     StrList sourced = outline_imports(scratch, LANGUAGE_SHELL, text);
     for (size_t i = 0; i < sourced.len; i++)
-        if (leads_are_used(&project->leads[LANGUAGE_SHELL], scratch, path, sourced.items[i]))
+        if (leads_are_used(&project->leads[LANGUAGE_SHELL], scratch, path, sourced.items[i], false))
             return true;
     return false;
 }
@@ -144,7 +147,8 @@ static bool is_wanted(Project *project, Arena *scratch, Str path, Str text)
             offer_script(project, path);
         return false;
     }
-    return leads_are_used(&project->leads[family], scratch, path, text);
+    bool was_just_read = earlier && earlier->reading + 1 == project->readings;
+    return leads_are_used(&project->leads[family], scratch, path, text, was_just_read);
 }
 
 /* ---- Rounds */
@@ -191,11 +195,11 @@ static void work(void *context, size_t worker)
 {
     (void)worker;
     Project *project = context;
-    Arena scratch = {0};
-    for (size_t i; (i = atomic_fetch_add(&project->next, 1)) < project->paths.len;
-         arena_reset(&scratch))
+    for (size_t i; (i = atomic_fetch_add(&project->next, 1)) < project->paths.len;) {
+        Arena scratch = {0}; /* a new one, so that no file's memory limit depends on the last */
         visit(project, &scratch, project->paths.items[i]);
-    arena_release(&scratch);
+        arena_release(&scratch);
+    }
 }
 
 static void run_round(Project *project)
@@ -204,6 +208,7 @@ static void run_round(Project *project)
     project->next = 0;
     project->read.len = 0;
     parallel_run(jobs < project->paths.len ? jobs : project->paths.len, work, project);
+    project->readings++;
     for (Language family = 0; family < LANGUAGE_COUNT; family++) {
         leads_end_search(&project->leads[family]);
         project->seeks_stores[family] = false;
@@ -215,6 +220,7 @@ static void widen_to_family(Project *project, Language family)
 {
     project->is_whole[family] = project->seeks_stores[family] = true;
     project->leads[family].offered = project->leads[family].fields = (Map){0};
+    project->readings++; /* what is offered again is no longer of the last round */
     project->read.len = 0;
     for (size_t i = 0; i < project->files.entries.len; i++)
         VEC_PUSH(&project->arena, &project->read, project->files.entries.items[i].key);

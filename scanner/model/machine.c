@@ -45,8 +45,19 @@ const Value *machine_variable(Machine *machine, Str name, Place place)
     return value_text(machine->arena, hole_text(machine->arena, HOLE_VARIABLE, name), trace);
 }
 
+/* Steps differ in the memory that they take, so that is looked at too, now and then. */
+static void check_memory(Machine *machine)
+{
+    enum { NOW_AND_THEN = 31 };
+    size_t most = LIMIT_MEMORY_BASE + LIMIT_MEMORY_PER_BYTE * machine->subject.len;
+    if (machine->steps_spent % NOW_AND_THEN == 0 && !machine->host &&
+        arena_footprint(machine->arena) > most)
+        machine_spend(machine, SIZE_MAX);
+}
+
 const Value *machine_bind(Machine *machine, Str name, const Value *value, Place place)
 {
+    check_memory(machine);
     return value_through(machine->arena, world_name(machine, name, value), place, NULL);
 }
 

@@ -133,11 +133,9 @@ static bool takes_parents(Str text)
 bool mention_spells_way_to_store(Arena *arena, const Catalog *catalog, const Prefilter *names,
                                  Str text)
 {
-    Map words = {0};
+    Map words = {0}; /* the harnesses' names that stand bare */
     bool has_neighbour = false;
     for (size_t at = 0; (at = prefilter_find(names, text, at)) != NOT_FOUND; at++) {
-        if (mention_is_in_comment(text, at))
-            continue;
         size_t start = at + (text.ptr[at] == '.');
         size_t end = start;
         while (is_alnum(str_at(text, end)))
@@ -148,9 +146,11 @@ bool mention_spells_way_to_store(Arena *arena, const Catalog *catalog, const Pre
         bool is_longer = prefilter_name_at(names, text, at).len > end - at;
         if (!is_folder && (is_longer || !is_harness_word(catalog, word)))
             return true; /* a store's file, its variable or its keychain item */
+        if (mention_is_in_comment(text, at))
+            continue;
         if ((is_folder && folder_holds_store(arena, catalog, text, start - 1)) ||
             is_called_a_home(catalog, text, start) ||
-            (map_add(arena, &words, word) && is_inner_folder(catalog, text, word)))
+            (!has_dot && map_add(arena, &words, word) && is_inner_folder(catalog, text, word)))
             return true;
         has_neighbour |= is_folder && str_at(text, end) == '/';
     }

@@ -122,7 +122,7 @@ class AcrossFiles(ScanJourney):
                 "paths.js": "export function login() { return `${home}/.codex/auth.json` }\n",
                 "user.js": "import { login } from './paths.js';\nlogin();\n",
                 "namesake.js": "import { open } from './net.js';\nfunction login() { open() }\n",
-                "words.js": "// copies ~/.codex/auth.json\nrun('codex', config.claude, '~/.codex/config.toml');\n",
+                "words.js": "// copies ~/.codex\nrun('codex', config.claude, '~/.codex/config.toml');\n",
             }
         )
         self.assertEqual(self.report(".", status=0)["stats"]["parsed"], 2)
