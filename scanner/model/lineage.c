@@ -24,10 +24,10 @@ Lineage lineage_of_name(const Catalog *catalog, Str name)
 static bool opens_token_field(const Catalog *catalog, Str before)
 {
     size_t end = before.len;
-    while (end && str_find_byte(S("\"'\\: "), before.ptr[end - 1]) != NOT_FOUND)
+    while (end && str_find_byte(S("\"'\\: "), str_at(before, end - 1)) != NOT_FOUND)
         end--;
     size_t start = end;
-    while (start && is_word(before.ptr[start - 1]))
+    while (start && is_word(str_at(before, start - 1)))
         start--;
     return str_contains(str_skip(before, end), S(":")) &&
            evidence_is_token_field(catalog, str_slice(before, start, end));

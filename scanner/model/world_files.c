@@ -210,6 +210,11 @@ void world_unlink(Machine *machine, Str path)
 static void record_write(Machine *machine, const Value *target, const Value *text,
                          const Effect *effect)
 {
+    /* A newline after a document of unknown text would only hide what the file holds. */
+    Str more;
+    if (effect->append && value_is_known(text, &more) && str_trim(more).len == 0 &&
+        lineage_of_text(machine, world_written(machine, target)) != LINEAGE_NONE)
+        return;
     WorldFile *file =
         is_nameless(target)
             ? NEW(machine->arena, WorldFile)
@@ -249,8 +254,7 @@ static bool fills_blindly(Machine *machine, const Effect *effect)
     Lineage lineage = lineage_of_text(machine, effect->kind == EFFECT_WRITE
                                                    ? effect->source
                                                    : world_written(machine, effect->source));
-    return lineage != LINEAGE_NONE && lineage != LINEAGE_FRESH && lineage != LINEAGE_SAVED &&
-           world_store_at(machine, effect->target);
+    return lineage_is_open(lineage) && world_store_at(machine, effect->target);
 }
 
 void world_apply(Machine *machine, const Effect *effect)

@@ -135,6 +135,8 @@ static const Value *token_within(Interp *in, const Value *value, int *steps_left
         const Value *one = item->kind == VALUE_TEXT ? item : NULL;
         if (object_of(item, OBJECT_SYMBOL) || object_of(item, OBJECT_DATABASE))
             one = lineage_text(in->arena, lineage_of_value(in, item));
+        else if (item->kind == VALUE_LIST && item->list->len && --*steps_left >= 0) /* of bytes */
+            one = token_within(in, item->list->items[0], steps_left);
         else if (item->kind == VALUE_RECORD && --*steps_left >= 0)
             one = token_of_record(in, &item->record->fields, steps_left);
         token = value_either(in->machine, token, one);

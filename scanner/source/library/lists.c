@@ -1,5 +1,6 @@
 /* The languages' own methods on lists and sets. An optional, a result or a promise is its one
  * item, so some of them serve those too. */
+#include "scanner/model/lineage.h"
 #include "scanner/source/eval/compare.h"
 #include "scanner/source/library/methods.h"
 
@@ -158,6 +159,11 @@ const Value *list_push(Interp *in, const Operands *op)
     bool extends = op->rule->does == DOES_EXTEND;
     if ((self->kind != VALUE_LIST && !gives_new_list) || (op->rule->with.labels.len && !op->with))
         return NULL;
+    /* append(data, '\n') is those data still. */
+    if (gives_new_list && self->kind == VALUE_TEXT && call->arguments.len == 1 &&
+        value_is_known(call->arguments.items[0].value, NULL) &&
+        (is_bytes(self) || lineage_of_text(in->machine, self) > LINEAGE_UNKNOWN))
+        return self;
     if (gives_new_list)
         self = value_list(in->arena, items_of(in, self));
     for (size_t i = 0; i < call->arguments.len; i++) {
@@ -167,10 +173,7 @@ const Value *list_push(Interp *in, const Operands *op)
         else
             VEC_PUSH(in->arena, self->list, argument.value);
     }
-    /* append(data, '\n') */
-    const Value *bytes =
-        gives_new_list && self->list->len <= 2 ? world_bytes_in(in->machine, self) : NULL;
-    return bytes ? bytes : self;
+    return self;
 }
 
 const Value *list_chain(Interp *in, const Operands *op)
