@@ -218,9 +218,16 @@ static ValueList operands_of(const Build *build, const Instruction *instruction)
 /* A .claude that has settings committed in it is the project's own, and not a user's. */
 static bool is_projects_own(Machine *machine, const Source *dockerfile, Str folder)
 {
-    for (Str names = S("settings.json config.toml"), name; next_word(&names, &name);)
-        if (machine->find_file(machine, dockerfile, path_join(machine->arena, folder, name)))
+    while (dockerfile->host.source)
+        dockerfile = dockerfile->host.source;
+    for (Str names = S("settings.json config.toml"), name; next_word(&names, &name);) {
+        Str path = path_clean(machine->arena, path_join(machine->arena, folder, name));
+        const Source *found = machine->find_file(machine, dockerfile, path);
+        Str context;
+        if (found && path_ends(found->name, path, &context) &&
+            (!context.len || path_within(dockerfile->name, context, NULL)))
             return true;
+    }
     return false;
 }
 

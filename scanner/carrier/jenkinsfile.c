@@ -11,7 +11,7 @@
 #include "scanner/carrier/setting.h"
 #include "scanner/carrier/transfer.h"
 
-#define STEPS "sh withEnv dir archiveArtifacts stash"
+#define STEPS "sh pwsh powershell withEnv dir archiveArtifacts stash"
 
 typedef struct {
     Setting setting;
@@ -97,6 +97,13 @@ static Script take_text(Pipeline *p)
     return (Script){builder_finish(&out), place};
 }
 
+static void run_script(const Pipeline *p, Script script)
+{
+    Setting setting = p->setting;
+    setting.language = interpreter_language(setting.machine->arena, p->step);
+    setting_run(&setting, script);
+}
+
 static void upload(const Pipeline *p, Script patterns)
 {
     Machine *machine = p->setting.machine;
@@ -122,8 +129,8 @@ static void use_text(Pipeline *p, Script text)
         setting_define(&p->setting, p->word, text.text, text.place);
     else if (!is_main_argument(p))
         return;
-    else if (str_is(p->step, "sh"))
-        setting_run(&p->setting, text);
+    else if (str_in(p->step, "sh pwsh powershell"))
+        run_script(p, text);
     else if (str_is(p->step, "dir"))
         p->entered = setting_path(&p->setting, text.text, text.place);
     else if (!str_is(p->step, "withEnv"))
@@ -148,12 +155,19 @@ static void read_mark(Pipeline *p, char mark)
         p->mark = (char)(mark == '=' && p->mark ? '?' : mark); /* == and += assign nothing */
 }
 
+/* As in the pattern ~/it's/. Only a string in three quotes may go on past its line. */
+static bool is_stray_quote(Str rest)
+{
+    Str line = str_trim(str_slice(rest, 1, text_line_end(rest, 0)));
+    return str_find_byte(line, rest.ptr[0]) == NOT_FOUND && !str_ends(line, S("\\"));
+}
+
 /* A name starts a text where one is expected and the name is known to hold one. */
 static bool starts_text(const Pipeline *p)
 {
     Str rest = p->rest;
     if (rest.ptr[0] == '"' || rest.ptr[0] == '\'')
-        return true;
+        return !is_stray_quote(rest);
     bool is_variable = str_strip_prefix(&rest, S("env."));
     return (p->mark == '=' || p->step.len) && is_word(str_at(rest, 0)) &&
            (is_variable || setting_lookup(&p->setting, take_name(&rest))) && str_at(rest, 0) != ':';

@@ -13,11 +13,26 @@ static Str python_string(Arena *arena, Str text)
     return json_print(arena, json_new_string(arena, text));
 }
 
-/* IPython fills in {expression} as an f-string does. ${NAME} and a bare {} are the shell's. */
-static bool has_expressions(Str command)
+/* IPython fills in {expression} as an f-string does, and so $name. ${NAME}, $NAME in capitals and a
+ * bare {} are the shell's. */
+static void add_command(Buf *out, Str command)
 {
-    return str_contains(command, S("{")) && !str_contains(command, S("${")) &&
-           !str_contains(command, S("{}"));
+    bool has_shell_braces = str_contains(command, S("${")) || str_contains(command, S("{}"));
+    Buf text = {.arena = out->arena};
+    for (size_t at = 0; at < command.len; at++) {
+        size_t end = at + 1;
+        bool is_name =
+            !has_shell_braces && command.ptr[at] == '$' && is_lower(str_at(command, end));
+        while (is_name && is_word(str_at(command, end)))
+            end++;
+        if (is_name)
+            buf_format(&text, "{%.*s}", STR_ARG(str_slice(command, at + 1, end)));
+        else
+            buf_add_byte(&text, command.ptr[at]);
+        at = end - 1;
+    }
+    buf_format(out, "os.system(%s%s)", has_shell_braces ? "" : "f",
+               python_string(out->arena, buf_str(&text)).ptr);
 }
 
 /* Where the command of "!ls", "names = !ls" or "%cp a b" starts; 0 if the line has none. */
@@ -42,9 +57,10 @@ static void add_python(Buf *out, Str lines)
         Str code = str_trim(line);
         size_t start = command_start(code);
         buf_add(out, str_slice(line, 0, code.len ? (size_t)(code.ptr - line.ptr) : 0));
+        for (Str more; start && str_ends(code, S("\\")) && next_line(&lines, &more);)
+            code = str_concat(out->arena, str_slice(code, 0, code.len - 1), more);
         if (start)
-            buf_format(out, "os.system(%s%s)", has_expressions(code) ? "f" : "",
-                       python_string(out->arena, str_skip(code, start)).ptr);
+            add_command(out, str_skip(code, start));
         else
             buf_add(out, str_at(code, 0) == '%' && is_lower(str_at(code, 1)) ? S("pass") : code);
     }
@@ -106,8 +122,15 @@ static void add_cell(Cells *cells, const Yaml *source)
     if (is_python && add_magic_cell(&cells->text, buf_str(&whole)))
         return;
     for (size_t i = 0; i < count; i++) {
-        begin_excerpt(cells, lines[i]->place);
-        (is_python ? add_python : buf_add)(&cells->text, lines[i]->text);
+        Buf line = {.arena = whole.arena};
+        place = lines[i]->place;
+        buf_add(&line, lines[i]->text);
+        while (str_ends(buf_str(&line), S("\\\n")) && i + 1 < count) {
+            buf_add(&line, lines[++i]->text);
+            place_cover(&place, lines[i]->place);
+        }
+        begin_excerpt(cells, place);
+        (is_python ? add_python : buf_add)(&cells->text, buf_str(&line));
     }
     buf_add_byte(&cells->text, '\n');
 }

@@ -56,8 +56,11 @@ static Script command_of(const Scene *scene, const Yaml *node)
     if (node->kind == YAML_SCALAR)
         builder_add(&line, scene_text(scene, node));
     for (size_t i = 0; i < node->items.len && machine_spend(line.machine, 1); i++) {
-        builder_add_argument(&line, scene_text(scene, node->items.items[i]));
-        place_cover(&place, node->items.items[i]->place);
+        /* An editor's task may give a word as {"value": ..., "quoting": ...}. */
+        const Yaml *quoted = yaml_get(node->items.items[i], "value");
+        const Yaml *word = quoted ? quoted : node->items.items[i];
+        builder_add_argument(&line, scene_text(scene, word));
+        place_cover(&place, word->place);
     }
     return place.source ? (Script){builder_finish(&line), place} : (Script){0};
 }
@@ -151,8 +154,11 @@ static void visit_field(const Scene *scene, const Yaml *mapping, Str key, const 
         visit_json_field(scene, mapping, key, value);
     else
         visit_pipeline_field(scene, mapping, key, value);
+    Scene below = *scene;
+    if (scene->format == LANGUAGE_JSON && str_is(key, "windows"))
+        below.setting.language = LANGUAGE_POWERSHELL;
     if (!str_in(key, VARIABLE_KEYS))
-        walk(scene, value);
+        walk(&below, value);
 }
 
 static void visit(Scene scene, const Yaml *node)

@@ -59,6 +59,10 @@ const Value *setting_run(const Setting *setting, Script script)
     if (!script.text ||
         !machine_spend(setting->machine, 1 + setting->environment->record->fields.entries.len))
         return value_unknown();
+    /* A carrier in a here-document may have been given a store's bytes. */
+    const Source *holder = script.place.source;
+    if (holder && holder->origin && !script.text->trace)
+        script.text = machine_literal(setting->machine, script.text->text, script.place);
     Run run = {
         .language = setting->language,
         .place = script.place,

@@ -1,6 +1,7 @@
 #include "tests/unit/support.h"
 
 #include "scanner/base/buf.h"
+#include "scanner/base/glob.h"
 
 static Reading read_live(const Catalog *catalog, const char *command)
 {
@@ -82,8 +83,9 @@ static void joins_branches(void **state)
     assert_string_equal(words_of("f() { t && { v=a; return; }; v=b; }; v=; f; x $v"), "b|a");
     assert_string_equal(words_of("f() { [ -f t ] && { echo a; return; }; echo b; }; x $(f)"),
                         "b|a");
-    assert_string_equal(words_of("f() { t; echo auth.json; t && t; }; x \"$(f)\" $(t; echo a)"),
-                        "auth.json {?}a");
+    assert_string_equal(words_of("f() { t; echo auth.json; t && t; }; x \"$(f)\""), "auth.json");
+    /* Without a store's name, what an unknown program printed stays, as a numbered hole. */
+    assert_true(glob_match(S("{output_*}a"), str_from(words_of("x $(t; echo a)")), 0));
 }
 
 static void tells_the_gates_where_a_command_reaches(void **state)
@@ -132,8 +134,9 @@ static void a_spent_budget_falls_back_to_single_statements(void **state)
 static void long_commands_fit_the_budget(void **state)
 {
     (void)state;
-    static const char *const lines[] = {"v=$v/x\n", "t && a+=(b)\n", "f() { f; f; }; f\n",
-                                        "echo a >> b\n", "a || b &&\n"};
+    static const char *const lines[] = {
+        "v=$v/x\n",    "t && a+=(b)\n",     "f() { f; f; }; f\n", "echo a >> b\n",
+        "a || b &&\n", "v=~/.codex/a:$v\n", "v+=' ~/.codex/a'\n", "t && a+=(~/.codex/a)\n"};
     for (size_t i = 0; i < COUNT_OF(lines); i++) {
         Buf text = {.arena = test_arena()};
         for (int j = 0; j < 2000; j++)
