@@ -22,13 +22,13 @@ static void add_command(Buf *out, Str command)
     for (size_t at = 0; at < command.len; at++) {
         size_t end = at + 1;
         bool is_name =
-            !has_shell_braces && command.ptr[at] == '$' && is_lower(str_at(command, end));
+            !has_shell_braces && str_at(command, at) == '$' && is_lower(str_at(command, end));
         while (is_name && is_word(str_at(command, end)))
             end++;
         if (is_name)
             buf_format(&text, "{%.*s}", STR_ARG(str_slice(command, at + 1, end)));
         else
-            buf_add_byte(&text, command.ptr[at]);
+            buf_add_byte(&text, str_at(command, at));
         at = end - 1;
     }
     buf_format(out, "os.system(%s%s)", has_shell_braces ? "" : "f",
