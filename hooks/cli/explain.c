@@ -132,7 +132,7 @@ static void print_reading(Case *c)
         print_unknown_programs(c->arena, case_plan(c, &ignored));
         print_traces(c->arena, reading->results.findings);
     }
-    ChangeList writes;
+    FileChanges writes;
     RebuiltList files = {0};
     if (!case_writes(c, &writes, &ignored) ||
         !rebuild(c->arena, c->catalog, writes, &files, &ignored))
@@ -219,7 +219,7 @@ static bool file_call(Arena *arena, Host host, const char *name, Call *call, Err
         return true;
     }
     *call = (Call){.tool = S("Write"), .host = host};
-    VEC_PUSH(arena, &call->changes, (Change){path, .edit = {.kind = EDIT_WRITE, .text = text}});
+    VEC_PUSH(arena, &call->changes, (FileChange){path, .edit = {.kind = EDIT_WRITE, .text = text}});
     return true;
 }
 

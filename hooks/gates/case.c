@@ -64,7 +64,7 @@ static bool runs_apply_patch(const Effect *effect)
            str_in(path_base(program), "apply_patch applypatch");
 }
 
-static bool add_patch(const Case *c, Str text, Str cwd, ChangeList *changes, Error *error)
+static bool add_patch(const Case *c, Str text, Str cwd, FileChanges *changes, Error *error)
 {
     if (!patch_is_patch(text))
         return !hole_in(text) || fail(error, "the patch that apply_patch reads is not in the "
@@ -92,7 +92,7 @@ static Str folder_of(const Case *c, const Effect *command)
                                                : hole_text(c->arena, HOLE_UNKNOWN, S("folder"));
 }
 
-static bool add_command_patches(Case *c, ChangeList *changes, Error *error)
+static bool add_command_patches(Case *c, FileChanges *changes, Error *error)
 {
     const Reading *reading = case_reading(c, error);
     for (size_t i = 0; reading && i < reading->effects.len; i++) {
@@ -107,30 +107,30 @@ static bool add_command_patches(Case *c, ChangeList *changes, Error *error)
     return reading;
 }
 
-static void add_changes(Arena *arena, ChangeList *changes, ChangeList more)
+static void add_changes(Arena *arena, FileChanges *changes, FileChanges more)
 {
     for (size_t i = 0; i < more.len; i++)
         VEC_PUSH(arena, changes, more.items[i]);
 }
 
-bool case_changes(Case *c, ChangeList *changes, Error *error)
+bool case_changes(Case *c, FileChanges *changes, Error *error)
 {
-    *changes = (ChangeList){0};
+    *changes = (FileChanges){0};
     add_changes(c->arena, changes, c->call->changes);
     return !c->call->runs || add_command_patches(c, changes, error);
 }
 
-bool case_writes(Case *c, ChangeList *writes, Error *error)
+bool case_writes(Case *c, FileChanges *writes, Error *error)
 {
-    ChangeList changes;
+    FileChanges changes;
     const Reading *reading = case_reading(c, error);
     if (!reading || !case_changes(c, &changes, error))
         return false;
-    *writes = (ChangeList){0};
+    *writes = (FileChanges){0};
     for (size_t i = 0; i < reading->files.len; i++) {
         const LeftFile *file = &reading->files.items[i];
         Edit edit = {.kind = file->appended ? EDIT_APPEND : EDIT_WRITE, .text = file->text};
-        VEC_PUSH(c->arena, writes, (Change){file->path, .edit = edit});
+        VEC_PUSH(c->arena, writes, (FileChange){file->path, .edit = edit});
     }
     add_changes(c->arena, writes, changes);
     add_changes(c->arena, writes, c->call->elsewhere);

@@ -31,10 +31,10 @@ const Config *case_config(Case *c, Error *error);
 
 /* Every path that the call changes by a write, an edit or a patch, whether the patch is the tool's
  * own or is given to apply_patch in a command. What else a command does is in its reading. */
-bool case_changes(Case *c, ChangeList *changes, Error *error);
+bool case_changes(Case *c, FileChanges *changes, Error *error);
 
 /* Those changes after the files that a command writes, and with what is written elsewhere than
  * to a file: all that there is to rebuild. */
-bool case_writes(Case *c, ChangeList *writes, Error *error);
+bool case_writes(Case *c, FileChanges *writes, Error *error);
 
 #endif

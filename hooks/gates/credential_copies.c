@@ -121,7 +121,7 @@ static bool review_call(Review *review, Case *c)
     for (size_t i = 0; i < reading->results.warnings.len; i++)
         add_finding(review, reading->results.warnings.items[i]);
 
-    ChangeList writes;
+    FileChanges writes;
     RebuiltList files = {0};
     if (!case_writes(c, &writes, review->error) ||
         !rebuild(c->arena, c->catalog, writes, &files, review->error))

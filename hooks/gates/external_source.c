@@ -213,7 +213,7 @@ static bool check_redirections(Review *review, ReachList reaches, Contact *writt
 }
 
 /* The same for what the call's edits and patches change. */
-static bool note_changes(Review *review, ChangeList changes, Contact *written)
+static bool note_changes(Review *review, FileChanges changes, Contact *written)
 {
     for (size_t i = 0; i < changes.len; i++) {
         Str path = changes.items[i].path;
@@ -230,7 +230,7 @@ static bool note_changes(Review *review, ChangeList changes, Contact *written)
 }
 
 /* A short path may lead OMP to a file anywhere below the working folder, node_modules included. */
-static bool are_certain(ChangeList changes, Error *error)
+static bool are_certain(FileChanges changes, Error *error)
 {
     for (size_t i = 0; i < changes.len; i++)
         if (changes.items[i].uncertain)
@@ -268,7 +268,7 @@ static Verdict judge_command(Review *review, const Case *c, ReachList reaches)
     return judged_verdict(c->arena, seen.opinion, before, after);
 }
 
-static Verdict decide(const Case *c, ChangeList changes, ReachList reaches)
+static Verdict decide(const Case *c, FileChanges changes, ReachList reaches)
 {
     Inquiry inquiry = {c->arena, c->config, GITHUB_CACHED, .deadline = c->deadline};
     Str masked = {0};
@@ -288,7 +288,7 @@ static Verdict decide(const Case *c, ChangeList changes, ReachList reaches)
 Verdict gate_external_source(Case *c)
 {
     Error error;
-    ChangeList changes;
+    FileChanges changes;
     if ((c->call->runs && !case_plan(c, &error)) || !case_changes(c, &changes, &error))
         return verdict_undecided(c->arena, &error);
     if (!c->call->runs && changes.len == 0)

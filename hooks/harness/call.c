@@ -34,18 +34,18 @@ static const struct {
     {"lsp", tool_lsp},
 };
 
-void call_add_edits(Arena *arena, ChangeList *changes, Str cwd, FileEditList edits)
+void call_add_edits(Arena *arena, FileChanges *changes, Str cwd, FileEditList edits)
 {
     for (size_t i = 0; i < edits.len; i++) {
         const FileEdit *file = &edits.items[i];
         Str path = path_clean(arena, path_join(arena, cwd, file->path));
         Str target = path_clean(arena, path_join(arena, cwd, file->move_to));
         if (file->move_to.len == 0 || str_eq(path, target)) {
-            VEC_PUSH(arena, changes, (Change){path, .edit = file->edit});
+            VEC_PUSH(arena, changes, (FileChange){path, .edit = file->edit});
             continue;
         }
-        VEC_PUSH(arena, changes, (Change){target, .moved_from = path, .edit = file->edit});
-        VEC_PUSH(arena, changes, (Change){path, .edit.kind = EDIT_DELETE});
+        VEC_PUSH(arena, changes, (FileChange){target, .moved_from = path, .edit = file->edit});
+        VEC_PUSH(arena, changes, (FileChange){path, .edit.kind = EDIT_DELETE});
     }
 }
 

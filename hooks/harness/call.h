@@ -12,9 +12,9 @@ typedef struct {
     bool uncertain; /* there is no such file, so OMP may take one whose path ends like it */
     Str moved_from; /* if not empty, the edit starts from that file's text */
     Edit edit;
-} Change;
+} FileChange;
 
-typedef VEC(Change) ChangeList;
+typedef VEC(FileChange) FileChanges;
 
 typedef struct {
     Harness harness;
@@ -27,8 +27,8 @@ typedef struct {
     Program program;
     Str command; /* the program as one shell command line; empty if it is not shell */
 
-    ChangeList changes;   /* of a write, an edit or a patch; gates ask case_changes() */
-    ChangeList elsewhere; /* writes to what is no file here: an archive's entry, a URL */
+    FileChanges changes;   /* of a write, an edit or a patch; gates ask case_changes() */
+    FileChanges elsewhere; /* writes to what is no file here: an archive's entry, a URL */
 } Call;
 
 /* Reads a hook's payload. A tool that neither runs nor writes gives a call that does neither. */
@@ -38,6 +38,6 @@ bool call_read(Arena *arena, const Json *payload, Call *call, Error *error);
 bool call_host(Arena *arena, Str cwd, Host *host, Error *error);
 
 /* Adds the changes that a list of edits makes, with their paths taken from `cwd`. */
-void call_add_edits(Arena *arena, ChangeList *changes, Str cwd, FileEditList edits);
+void call_add_edits(Arena *arena, FileChanges *changes, Str cwd, FileEditList edits);
 
 #endif

@@ -183,12 +183,12 @@ static bool rebuild_file(Rebuilding *r, Str path, const History *history, Rebuil
     return true;
 }
 
-bool rebuild(Arena *arena, const Catalog *catalog, ChangeList changes, RebuiltList *files,
+bool rebuild(Arena *arena, const Catalog *catalog, FileChanges changes, RebuiltList *files,
              Error *error)
 {
     Rebuilding r = {arena, catalog, .error = error};
     for (size_t i = 0; i < changes.len; i++) {
-        const Change *change = &changes.items[i];
+        const FileChange *change = &changes.items[i];
         if (change->edit.kind != EDIT_OPAQUE || !file_is_folder(str_c(arena, change->path)))
             record(&r, change->path, change->moved_from, &change->edit);
         else if (!record_folder(&r, change->path, &change->edit))

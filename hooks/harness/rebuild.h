@@ -16,7 +16,7 @@ typedef struct {
 typedef VEC(Rebuilt) RebuiltList;
 
 /* False, naming the file and the cause, if an edit does not apply. */
-bool rebuild(Arena *arena, const Catalog *catalog, ChangeList changes, RebuiltList *files,
+bool rebuild(Arena *arena, const Catalog *catalog, FileChanges changes, RebuiltList *files,
              Error *error);
 
 /* Whether tama reads such a file: one in a language that it knows. */

@@ -64,7 +64,7 @@ static bool write_like_omp(const Tool *tool, Str path, Edit edit)
     size_t end = is_url ? NOT_FOUND : container_end(tool->arena, path);
     if (!is_url && end == NOT_FOUND)
         return add_edit(tool, path, S(""), edit);
-    VEC_PUSH(tool->arena, &call->elsewhere, (Change){path, .edit = edit});
+    VEC_PUSH(tool->arena, &call->elsewhere, (FileChange){path, .edit = edit});
     return is_url || add_edit(tool, str_slice(path, 0, end), S(""), (Edit){.kind = EDIT_OPAQUE});
 }
 
@@ -162,11 +162,11 @@ static bool read_script(const Tool *tool, Str script)
 }
 
 /* Given a path that does not exist, and that the call has not made, OMP looks for its ending. */
-static void mark_missing_targets(Arena *arena, ChangeList changes)
+static void mark_missing_targets(Arena *arena, FileChanges changes)
 {
     Map met = {0};
     for (size_t i = 0; i < changes.len; i++) {
-        Change *change = &changes.items[i];
+        FileChange *change = &changes.items[i];
         bool is_first = map_add(arena, &met, change->path);
         bool makes_it = edit_creates(&change->edit) || change->moved_from.len;
         change->uncertain = is_first && !makes_it && !file_exists(change->path.ptr);

@@ -35,8 +35,9 @@
 #define LIMIT_STEPS_BASE ((size_t)1000000)
 #define LIMIT_STEPS_PER_BYTE ((size_t)16)
 #define LIMIT_STEPS_PER_FILE ((size_t)16000000)
-#define LIMIT_MEMORY_BASE (128 * MIB) /* for one file's evaluation; then its steps count as spent  \
-                                       */
+#define LIMIT_MEMORY_BASE                                                                          \
+    (128 * MIB) /* for one file's evaluation; then its steps count as spent                        \
+                 */
 #define LIMIT_MEMORY_PER_BYTE ((size_t)128)
 #define LIMIT_STEPS_PER_ENTRY ((size_t)40000) /* then its calls make do with summaries */
 #define LIMIT_IMPORTED_FILE (2 * MIB) /* a larger one is a bundle: only its leads are used */
@@ -89,7 +90,10 @@
 #define LIMIT_PLAIN_TEXTS 3      /* alternatives of a text that is joined to another */
 #define LIMIT_PLAIN_RECEIVERS 2  /* alternatives that a method is called on */
 #define LIMIT_LISTS 6 /* alternatives of a list after a branch, unless each has its own store */
-#define LIMIT_ROW 8   /* cells of a table's row or a tagged record */
+#define LIMIT_INLINE_LAMBDA 200 /* bytes of a statement that takes the findings of its lambdas */
+#define LIMIT_LINK_HOPS 8       /* links that the text itself made, followed from one path */
+#define LIMIT_GLOB_DEPTH 6      /* folders below which a pattern lists names */
+#define LIMIT_ROW 8             /* cells of a table's row or a tagged record */
 
 /* Shell and its carriers. A plain value is one that names no store; past its cap it is unknown. */
 #define LIMIT_SHELL_NESTING (2 * LIMIT_NESTING) /* blocks and calls together */

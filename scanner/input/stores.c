@@ -18,7 +18,7 @@ static bool add_users_own(Arena *arena, Catalog *catalog, Error *error)
 
 Catalog *stores_load(Arena *arena, StrList files, Error *error)
 {
-    Catalog *catalog = catalog_builtin(arena);
+    Catalog *catalog = catalog_baked(arena);
     bool ok = add_users_own(arena, catalog, error);
     for (size_t i = 0; ok && i < files.len; i++)
         ok = catalog_add_file(arena, catalog, str_c(arena, files.items[i]), error);
@@ -27,7 +27,7 @@ Catalog *stores_load(Arena *arena, StrList files, Error *error)
 
 Catalog *stores_load_deferred(Arena *arena, Error *error)
 {
-    Catalog *catalog = catalog_builtin_deferred(arena);
+    Catalog *catalog = catalog_baked_deferred(arena);
     return add_users_own(arena, catalog, error) ? catalog : NULL;
 }
 

@@ -8,7 +8,7 @@
  * of each of `files`. NULL if one cannot be read or is malformed. */
 Catalog *stores_load(Arena *arena, StrList files, Error *error);
 
-/* The same with no more files, for one thread only; see catalog_builtin_deferred(). */
+/* The same with no more files, for one thread only; see catalog_baked_deferred(). */
 Catalog *stores_load_deferred(Arena *arena, Error *error);
 
 #define SETTINGS_FILE ".tama.json"

@@ -87,11 +87,11 @@ typedef struct {
 } Catalog;
 
 /* The built-in declarations. */
-Catalog *catalog_builtin(Arena *arena);
+Catalog *catalog_baked(Arena *arena);
 
 /* The same for one thread only: a command or a call is read when it is first looked up. Reading
  * them all would be most of what a hook call costs. */
-Catalog *catalog_builtin_deferred(Arena *arena);
+Catalog *catalog_baked_deferred(Arena *arena);
 
 /* Adds a document of the stores.json format; an entry with a known id extends that store.
  * An error names `origin` and the entry. */

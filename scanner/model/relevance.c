@@ -110,7 +110,7 @@ static void meet(Search *search, const Value *value)
     }
 }
 
-void relevance_search(Machine *machine, const Value *value, TextVisitor *visit, void *context)
+size_t relevance_search(Machine *machine, const Value *value, TextVisitor *visit, void *context)
 {
     Search search = {machine, visit, context, false};
     machine->searches++;
@@ -124,6 +124,7 @@ void relevance_search(Machine *machine, const Value *value, TextVisitor *visit, 
             meet(&search, value_part(holder, i));
     }
     machine_spend(machine, parts / PARTS_PER_STEP);
+    return machine->to_search.len;
 }
 
 typedef struct {

@@ -24,9 +24,10 @@ const Value *relevance_foremost(Machine *machine, const Value *value);
 void relevance_note_append(Machine *machine, const Value *whole, const Value *start, size_t added);
 
 /* Calls `visit` on each text with a trace that the value is or holds, until it returns false.
- * Lists and records may hold themselves. `visit` must not start another search. */
+ * Lists and records may hold themselves. `visit` must not start another search.
+ * Returns how many of them it met. */
 typedef bool TextVisitor(const Value *text, void *context);
-void relevance_search(Machine *machine, const Value *value, TextVisitor *visit, void *context);
+size_t relevance_search(Machine *machine, const Value *value, TextVisitor *visit, void *context);
 
 /* Adds to the set `seen` each store that the value names or holds, and says whether one was new.
  * A store counts once for each command that is given it. */

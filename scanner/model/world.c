@@ -6,7 +6,7 @@
 #include "scanner/model/evidence.h"
 #include "scanner/model/world_state.h"
 
-enum { LINK_HOPS = 8, CONTEXT_BYTES_PER_STEP = 64 };
+enum { CONTEXT_BYTES_PER_STEP = 64 };
 
 World *world_new(Machine *machine)
 {
@@ -100,7 +100,7 @@ static void *longest_prefix(const Map *map, Str path, Str *rest)
 
 const Value *world_through_links(Machine *machine, const Value *path)
 {
-    for (int hop = 0; machine->world->has_links && hop < LINK_HOPS; hop++) {
+    for (int hop = 0; machine->world->has_links && hop < LIMIT_LINK_HOPS; hop++) {
         Str rest;
         const WorldFile *file = longest_prefix(&machine->world->files, path->text, &rest);
         if (!file || !file->link)

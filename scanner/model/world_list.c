@@ -2,10 +2,9 @@
 #include "scanner/base/buf.h"
 #include "scanner/base/file.h"
 #include "scanner/base/glob.h"
+#include "scanner/base/limits.h"
 #include "scanner/base/path.h"
 #include "scanner/model/world.h"
-
-enum { GLOB_DEPTH = 6 };
 
 static void add_entry(Machine *machine, WorldEntries *entries, Map *seen, const Value *folder,
                       Str name, bool is_folder)
@@ -117,7 +116,7 @@ static void glob_from(Globbing *g, Str spelled, Str pattern, int depth)
     if (descends)
         glob_from(g, spelled, rest.len ? rest : S("*"), depth);
     WorldEntries entries = rare_matches(g, folder, part);
-    if (!entries.len && depth < GLOB_DEPTH)
+    if (!entries.len && depth < LIMIT_GLOB_DEPTH)
         entries = world_list(machine, folder);
     for (size_t i = 0; i < entries.len; i++) {
         Str name = path_base(entries.items[i].path->text);

@@ -240,8 +240,8 @@ static Status evaluate_case(Shell *shell, const Node *node)
  * Says whether there may be another. */
 static bool evaluate_pass(Shell *shell, const Node *body, bool certain)
 {
-    Scope *outer = shell->pass;
-    Scope pass = {
+    Region *outer = shell->pass;
+    Region pass = {
         .mark = shell->journal.len, .outer = outer->is_pass ? outer : NULL, .is_pass = true};
     shell->pass = &pass;
     shell->loops++;
@@ -254,7 +254,7 @@ static bool evaluate_pass(Shell *shell, const Node *body, bool certain)
     }
     shell->loops--;
     shell->pass = outer;
-    scope_rejoin(shell, &pass);
+    region_rejoin(shell, &pass);
     if (shell->flow == FLOW_RETURN)
         return false;
     /* A `break 2` goes on outwards, unless some other path has left only this pass. */

@@ -34,7 +34,7 @@ static const Value *passed(Shell *shell, const Value *arguments)
 }
 
 /* What the body printed on its way to the end, or to any early return. */
-static const Value *printed_by(Shell *shell, const Scope *call)
+static const Value *printed_by(Shell *shell, const Region *call)
 {
     bool only_returns = call->outputs.len && !shell->output;
     const Value *printed = only_returns ? NULL : output_join(shell, shell->output, NULL);
@@ -48,7 +48,7 @@ static Status evaluate_body(Shell *shell, const Function *function, const Value 
                             const Value **printed)
 {
     Shell caller = *shell;
-    Scope call = {.mark = shell->journal.len};
+    Region call = {.mark = shell->journal.len};
     VEC_PUSH(shell->arena, &call.locals, (Binding){shell->arguments, shell->arguments->value});
     shell_set(shell, shell->arguments, passed(shell, arguments));
     shell->call = shell->pass = &call;
@@ -57,7 +57,7 @@ static Status evaluate_body(Shell *shell, const Function *function, const Value 
 
     Status status = evaluate_list(shell, function->node->body);
 
-    scope_rejoin(shell, &call);
+    region_rejoin(shell, &call);
     for (size_t i = call.locals.len; i > 0; i--) {
         Binding hidden = call.locals.items[i - 1];
         hidden.variable->refers_to = NULL;

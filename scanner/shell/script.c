@@ -144,9 +144,9 @@ Status script_source(Shell *shell, Fields argv)
         !function_enter(shell, S(""), value_list(shell->arena, fields_elements(shell, argv, 1))))
         return STATUS_LIKELY;
     const Value *arguments = shell->arguments->value;
-    Scope *outer = shell->call;
-    Scope scope = {.mark = shell->journal.len};
-    shell->call = &scope;
+    Region *outer = shell->call;
+    Region region = {.mark = shell->journal.len};
+    shell->call = &region;
     if (argv.len > 2)
         shell_set(shell, shell->arguments,
                   value_list(shell->arena, fields_elements(shell, argv, 2)));
@@ -154,7 +154,7 @@ Status script_source(Shell *shell, Fields argv)
         evaluate_text(shell, text);
     else
         evaluate_source(shell, source);
-    scope_rejoin(shell, &scope);
+    region_rejoin(shell, &region);
     shell_set(shell, shell->arguments, arguments);
     shell->call = outer;
     shell->flow = FLOW_ON;

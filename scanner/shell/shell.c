@@ -92,7 +92,7 @@ static void start(Shell *shell, const Run *run)
     shell->cwd->value = run->cwd ? as_text(run->cwd) : NULL;
     shell->folders = shell_variable(shell, S("/folders"));
     shell->arguments = shell_variable(shell, S("/arguments"));
-    shell->call = shell->pass = NEW(shell->arena, Scope);
+    shell->call = shell->pass = NEW(shell->arena, Region);
     shell->input = NEW(shell->arena, Input);
     shell->input->value = run->input ? as_text(run->input) : NULL;
     if (run->environment && run->environment->kind == VALUE_RECORD)

@@ -14,7 +14,7 @@ typedef struct {
     Variable *variable;
     const Value *value;
     size_t arms, last_arm;
-} Change;
+} ForkedVariable;
 
 bool shell_descend(Shell *shell)
 {
@@ -332,7 +332,7 @@ void subshell_begin(Shell *shell, Subshell *subshell)
                            .remote = shell->remote,
                            .dotglob = shell->dotglob,
                            .place = shell->place};
-    shell->call = shell->pass = &subshell->scope;
+    shell->call = shell->pass = &subshell->region;
 }
 
 void subshell_end(Shell *shell, const Subshell *subshell)
@@ -375,10 +375,10 @@ static void keep_changes(Shell *shell, Fork *fork)
     for (size_t i = fork->mark; i < shell->journal.len && machine_spend(shell->machine, 1); i++) {
         Variable *variable = shell->journal.items[i].variable;
         void **slot = map_slot(shell->arena, &fork->changed, variable->name);
-        Change *change = *slot;
+        ForkedVariable *change = *slot;
         if (!change) {
-            *slot = change = NEW(shell->arena, Change);
-            *change = (Change){variable, variable->value, 1, fork->staying};
+            *slot = change = NEW(shell->arena, ForkedVariable);
+            *change = (ForkedVariable){variable, variable->value, 1, fork->staying};
         } else if (change->last_arm != fork->staying) {
             change->value = either(shell, variable, change->value, variable->value);
             change->last_arm = fork->staying;
@@ -387,16 +387,16 @@ static void keep_changes(Shell *shell, Fork *fork)
     }
 }
 
-static void leave_early(Shell *shell, const Fork *fork, Scope *scope)
+static void leave_early(Shell *shell, const Fork *fork, Region *region)
 {
-    scope->left_early = true;
+    region->left_early = true;
     for (size_t i = fork->mark; i < shell->journal.len && machine_spend(shell->machine, 1); i++) {
         Variable *variable = shell->journal.items[i].variable;
-        VEC_PUSH(shell->arena, &scope->left_with, (Binding){variable, variable->value});
+        VEC_PUSH(shell->arena, &region->left_with, (Binding){variable, variable->value});
     }
     if (shell->flow == FLOW_RETURN && shell->output &&
-        (scope->outputs.len < LIMIT_ALTERNATIVES || names_store(shell, shell->output, NULL)))
-        VEC_PUSH(shell->arena, &scope->outputs, shell->output);
+        (region->outputs.len < LIMIT_ALTERNATIVES || names_store(shell, shell->output, NULL)))
+        VEC_PUSH(shell->arena, &region->outputs, shell->output);
 }
 
 void fork_arm(Shell *shell, Fork *fork, Status status)
@@ -425,7 +425,7 @@ void fork_arm(Shell *shell, Fork *fork, Status status)
 Status fork_join(Shell *shell, Fork *fork)
 {
     for (size_t i = 0; i < fork->changed.entries.len; i++) {
-        const Change *change = fork->changed.entries.items[i].value;
+        const ForkedVariable *change = fork->changed.entries.items[i].value;
         Variable *variable = change->variable;
         bool in_every_arm = change->arms == fork->staying;
         shell_set(shell, variable,
@@ -448,16 +448,16 @@ static void widen(Shell *shell, Binding binding)
         shell_set(shell, variable, either(shell, variable, variable->value, binding.value));
 }
 
-void scope_rejoin(Shell *shell, const Scope *scope)
+void region_rejoin(Shell *shell, const Region *region)
 {
-    if (!scope->left_early)
+    if (!region->left_early)
         return;
     Map seen = {0};
-    for (size_t i = scope->mark, end = shell->journal.len; i < end; i++)
+    for (size_t i = region->mark, end = shell->journal.len; i < end; i++)
         if (map_add(shell->arena, &seen, shell->journal.items[i].variable->name))
             widen(shell, shell->journal.items[i]);
-    for (size_t i = 0; i < scope->left_with.len; i++)
-        widen(shell, scope->left_with.items[i]);
+    for (size_t i = 0; i < region->left_with.len; i++)
+        widen(shell, region->left_with.items[i]);
 }
 
 Status status_not(Status status)

@@ -50,10 +50,10 @@ typedef struct {
 } Input;
 
 /* A function call or a loop's pass: where the arms that leave it early meet the rest again. */
-typedef struct Scope Scope;
-struct Scope {
+typedef struct Region Region;
+struct Region {
     size_t mark;
-    Scope *outer; /* of a pass: the pass of the loop around its own, if there is one */
+    Region *outer; /* of a pass: the pass of the loop around its own, if there is one */
     bool left_early;
     BindingList left_with;
     VEC(const Piece *) outputs;
@@ -102,10 +102,10 @@ typedef struct {
     VEC(Function *) defined; /* of this file and the texts that it evaluates, run or not */
     Map by_node;             /* those same functions */
     VEC(Deferred) deferred;
-    Scope *call, *pass;
+    Region *call, *pass;
     Flow flow;
-    Scope *leaving; /* the pass that a `break` or `continue` in progress ends */
-    bool exited;    /* ends the arm for the join's purposes, but hides nothing after it */
+    Region *leaving; /* the pass that a `break` or `continue` in progress ends */
+    bool exited;     /* ends the arm for the join's purposes, but hides nothing after it */
 
     Input *input;
     size_t lines_read; /* by `read`, from any input */
@@ -170,8 +170,8 @@ const Value *capture_end(Shell *shell, const Piece *outer);
 
 typedef struct {
     size_t mark;
-    Scope scope;
-    Scope *call, *pass;
+    Region region;
+    Region *call, *pass;
     bool exited, remote, dotglob;
     Place place;
 } Subshell;
@@ -183,11 +183,11 @@ void subshell_end(Shell *shell, const Subshell *subshell);
  * nothing is an arm too. */
 typedef struct {
     size_t mark, arms, staying;
-    Map changed; /* name -> Change */
+    Map changed; /* name -> ForkedVariable */
     const Piece *output;
     const Value *printed;
-    Flow weakest;   /* of the arms that left */
-    Scope *leaving; /* the innermost pass that those arms end */
+    Flow weakest;    /* of the arms that left */
+    Region *leaving; /* the innermost pass that those arms end */
     Status status;
     bool exited;
 } Fork;
@@ -196,8 +196,8 @@ Fork fork_begin(Shell *shell);
 void fork_arm(Shell *shell, Fork *fork, Status status);
 Status fork_join(Shell *shell, Fork *fork);
 
-/* Lets the variables also have the values with which arms left the scope early. */
-void scope_rejoin(Shell *shell, const Scope *scope);
+/* Lets the variables also have the values with which arms left the region early. */
+void region_rejoin(Shell *shell, const Region *region);
 
 Status status_not(Status status);
 Status status_either(Status a, Status b);

@@ -29,7 +29,7 @@ static const Catalog *catalog(void)
     static Arena arena;
     static const Catalog *loaded;
     if (!loaded)
-        loaded = catalog_builtin(&arena);
+        loaded = catalog_baked(&arena);
     return loaded;
 }
 

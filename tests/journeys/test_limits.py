@@ -120,7 +120,10 @@ class Limits(Journey):
         self.assert_hook_refuses(endless, "evaluation steps")
         report = self.scan("a.sh", endless + COPY)
         self.assertEqual([finding["line"] for finding in report["findings"]], [13])
-        self.assertEqual([notice["file"] for notice in report["stats"]["fallbacks"]], ["a.sh"])
+        table = "T = [" + "".join(f'"codex-{n}", ' for n in range(4000)) + "]\n" + "show(T)\n" * 4000
+        report = self.scan("a.py", table + 'shutil.copy(os.path.expanduser("~/.codex/auth.json"), "out")\n')
+        self.assertEqual([finding["line"] for finding in report["findings"]], [4002])
+        self.assertEqual([notice["file"] for notice in report["stats"]["fallbacks"]], ["a.py"])
 
     # The other limits bound what is worked out, and must not cost the finding.
 
@@ -137,12 +140,13 @@ class Limits(Journey):
             self.assertEqual((len(report["findings"]), report["stats"]["fallbacks"]), (1, []))
 
     def test_appending_takes_linear_memory(self):
+        """The cap also counts stacks and blocks that are never touched. Copying each time would take 256 MiB."""
         copy = 'shutil.copy(os.path.expanduser("~/.codex/auth.json"), "out")\n'
         line = '"a line of the text, long enough to count"'
         for statement in (f"s += {line}", f"s = {line} + s", f"s += {line}; log(s)", f"items += [{line}]"):
             with self.subTest(statement):
                 self.write({"a.py": 's = "codex"; items = []\n' + f"{statement}\n" * 5000 + copy})
-                done = self.tama("scan", "--jobs", "1", "--format", "json", "a.py", preexec_fn=cap(60))
+                done = self.tama("scan", "--jobs", "1", "--format", "json", "a.py", preexec_fn=cap(96))
                 report = json.loads(done.stdout)
                 self.assertEqual((len(report["findings"]), report["stats"]["fallbacks"]), (1, []))
 

@@ -8,7 +8,7 @@ static const char *error_of(const char *document)
     static Error error;
     const Json *json = json_parse(test_arena(), str_from(document), "mine.json", &error);
     assert_non_null(json);
-    return catalog_add(test_arena(), catalog_builtin(test_arena()), json, "mine.json", &error)
+    return catalog_add(test_arena(), catalog_baked(test_arena()), json, "mine.json", &error)
                ? ""
                : error.text;
 }
@@ -42,7 +42,7 @@ static void errors_name_the_entry(void **state)
 static size_t copies_with(const char *document, const char *name, const char *text)
 {
     Error error;
-    Catalog *catalog = catalog_builtin(test_arena());
+    Catalog *catalog = catalog_baked(test_arena());
     assert_true(catalog_add(test_arena(), catalog,
                             json_parse(test_arena(), str_from(document), "mine.json", &error),
                             "mine.json", &error));

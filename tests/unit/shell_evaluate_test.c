@@ -161,7 +161,7 @@ static const char *add_commands(Catalog *catalog, const char *entries)
 static void users_can_declare_commands(void **state)
 {
     (void)state;
-    Catalog *catalog = catalog_builtin(test_arena());
+    Catalog *catalog = catalog_baked(test_arena());
     const char *command = "vm --zone a ship -d ~/.codex box:";
     assert_int_equal(read_live(catalog, command).results.findings.len, 0);
     assert_string_equal(
@@ -183,7 +183,7 @@ static void a_bad_declaration_is_named(void **state)
         {"\"a\": {\"does\": \"interpret\"}", "x: command \"a\": needs a \"language\" to interpret"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_string_equal(add_commands(catalog_builtin(test_arena()), cases[i][0]), cases[i][1]);
+        assert_string_equal(add_commands(catalog_baked(test_arena()), cases[i][0]), cases[i][1]);
 }
 
 int main(void)

@@ -12,7 +12,7 @@ const Catalog *test_catalog(void)
 {
     static const Catalog *catalog;
     if (!catalog)
-        catalog = catalog_builtin(test_arena());
+        catalog = catalog_baked(test_arena());
     return catalog;
 }
 

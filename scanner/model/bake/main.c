@@ -1,4 +1,4 @@
-/* Checks stores.json and prints it as C: the `baked` of builtin.h. This runs once, in the build,
+/* Checks stores.json and prints it as C: the `baked` of baked.h. This runs once, in the build,
  * because reading the file was most of what a hook call cost. */
 #include <stdio.h>
 
@@ -106,7 +106,7 @@ int main(int argc, char **argv)
     const Json *document = json_read_file(&arena, argv[1], &error);
     if (!document || !catalog_add(&arena, &catalog, document, argv[1], &error))
         die(error.text);
-    puts("#include \"scanner/model/builtin.h\"\nconst Baked baked = {");
+    puts("#include \"scanner/model/baked.h\"\nconst Baked baked = {");
     print_catalog(&catalog);
     print_commands_and_calls(&arena, document);
     puts("};");

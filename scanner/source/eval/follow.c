@@ -167,11 +167,26 @@ static uint64_t role_of(const Value *value)
     return hash;
 }
 
+static bool add_hash(const Value *text, void *hash)
+{
+    *(uint64_t *)hash +=
+        str_hash(
+            str_skip(text->text, text->text.len > LIMIT_PATH ? text->text.len - LIMIT_PATH : 0)) |
+        1;
+    return true;
+}
+
+/* The stores in the value, how deep they lie, and the role and name of each of its parts. */
 static uint64_t hash_with(Interp *in, uint64_t hash, const Value *value)
 {
-    hash = hash * HASH_FACTOR + stores_hash(in, value) + role_of(value);
-    for (size_t i = 0; value && i < value_part_count(value) && i < LIMIT_PLAIN_ITEMS; i++)
+    uint64_t stores = 0;
+    size_t holders = relevance_search(in->machine, value, add_hash, &stores);
+    hash = hash * HASH_FACTOR + (stores ? stores + holders : 0) + role_of(value);
+    for (size_t i = 0; value && i < value_part_count(value) && i < LIMIT_PLAIN_ITEMS; i++) {
         hash = hash * HASH_FACTOR + role_of(value_part(value, i));
+        hash +=
+            stores && value->kind == VALUE_RECORD ? value->record->fields.entries.items[i].hash : 0;
+    }
     return hash;
 }
 

@@ -11,15 +11,13 @@
 #include "scanner/source/eval/statement.h"
 #include "scanner/source/eval/token.h"
 
-enum { LONGEST_INLINE = 200 };
-
 /* A short lambda that is one expression belongs to the statement that spells it. */
 static bool is_inline(const Function *function, Place site)
 {
     const Node *node = function->node;
     return node->b && node->b->kind != NODE_BLOCK &&
            site.source == function->scope->module->tree->source && site.start <= node->start &&
-           node->end <= site.end && site.end - site.start < LONGEST_INLINE;
+           node->end <= site.end && site.end - site.start < LIMIT_INLINE_LAMBDA;
 }
 
 const Value *run_function(Interp *in, Function *function, const Value *self, ArgumentList arguments,

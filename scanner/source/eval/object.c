@@ -288,22 +288,6 @@ const Value *as_row(Interp *in, const Value *item)
     return row;
 }
 
-static bool add_hash(const Value *text, void *hash)
-{
-    *(uint64_t *)hash +=
-        str_hash(
-            str_skip(text->text, text->text.len > LIMIT_PATH ? text->text.len - LIMIT_PATH : 0)) |
-        1;
-    return true;
-}
-
-uint64_t stores_hash(Interp *in, const Value *value)
-{
-    uint64_t hash = 0;
-    relevance_search(in->machine, value, add_hash, &hash);
-    return hash;
-}
-
 void emit(Interp *in, Effect effect)
 {
     effect.place = in->place;

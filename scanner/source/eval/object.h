@@ -153,7 +153,6 @@ const Value *joined(Interp *in, const Value *list, const Value *separator);
 const Value *added(Interp *in, const Value *a, const Value *b); /* texts, or lists */
 const Value *subtracted(Interp *in, const Value *list, const Value *unwanted);
 
-uint64_t stores_hash(Interp *in, const Value *value); /* of the traced texts in it; 0 for none */
 void push_items(Interp *in, ValueList *list, ValueList items); /* a long list keeps only stores */
 const Value *as_row(Interp *in, const Value *item);            /* for a loop's body to look at */
 

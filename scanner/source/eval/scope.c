@@ -146,7 +146,8 @@ static const Value *read_variable(Interp *in, const Scope *scope, Binding *bindi
     size_t count = binding->readers.len;
     if (closure && is_local && (count == 0 || binding->readers.items[count - 1] != closure))
         VEC_PUSH(in->arena, &binding->readers, closure);
-    return closure ? value_either(in->machine, value, binding->stores) : value;
+    return closure && closure != binding->setter ? value_either(in->machine, value, binding->stores)
+                                                 : value;
 }
 
 const Value *scope_lookup(Interp *in, Scope *scope, Str name)
@@ -218,7 +219,8 @@ void scope_assign(Interp *in, Scope *scope, Str name, const Value *value, bool d
         store_member(in, scope_self(in, scope), name, value);
         return;
     }
-    if (binding->readers.len || (!declares && capturing_function(scope, binding)))
+    binding->setter = declares ? NULL : capturing_function(scope, binding);
+    if (binding->readers.len || binding->setter)
         share_with_closures(in, binding, value);
     in->counts.kept += is_outer && relevance_of(in->machine, value);
     /* A function may run at any time, or never, so it only adds to a module's variable. */

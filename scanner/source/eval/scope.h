@@ -22,6 +22,7 @@ struct Binding {
     /* A closure may run at any time, so it sees every store that the variable has held. */
     VEC(Function *) readers;
     const Value *stores;
+    const Function *setter; /* the closure that assigned it last, which knows better */
 
     bool tests_token; /* it holds the outcome of a test on a store's bytes; see token.h */
 };

@@ -1,6 +1,6 @@
-#include "scanner/model/builtin.h"
+#include "scanner/model/baked.h"
 
-Catalog *catalog_builtin_deferred(Arena *arena)
+Catalog *catalog_baked_deferred(Arena *arena)
 {
     Catalog *catalog = NEW(arena, Catalog);
     *catalog = baked.catalog;
@@ -9,9 +9,9 @@ Catalog *catalog_builtin_deferred(Arena *arena)
     return catalog;
 }
 
-Catalog *catalog_builtin(Arena *arena)
+Catalog *catalog_baked(Arena *arena)
 {
-    Catalog *catalog = catalog_builtin_deferred(arena);
+    Catalog *catalog = catalog_baked_deferred(arena);
     commands_read_all(catalog->commands);
     calls_read_all(catalog->calls);
     return catalog;

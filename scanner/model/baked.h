@@ -1,6 +1,6 @@
 /* stores.json, as the build has checked it and turned it into C (bake/main.c). */
-#ifndef TAMA_MODEL_BUILTIN_H
-#define TAMA_MODEL_BUILTIN_H
+#ifndef TAMA_MODEL_BAKED_H
+#define TAMA_MODEL_BAKED_H
 
 #include "scanner/model/calls.h"
 #include "scanner/model/commands.h"
