@@ -153,7 +153,7 @@ void arena_prepare(size_t expected)
     mallopt(M_TOP_PAD, LARGEST_KEPT);
     /* The heap keeps these pages, and hands them out next. */
     if (expected >= LARGEST_KEPT)
-        free(allocate(2 * LARGEST_STEP));
+        free(allocate((size_t)2 * LARGEST_STEP));
 #else
     (void)expected;
 #endif
