@@ -94,8 +94,21 @@ static const Value *call_import(Interp *in, const Invocation *call)
         (Symbol){.name = S("default"), .module = module, .is_free = true, .scope = call->scope});
 }
 
+/* A method of the receiver's declared class beats a library's of the same name, such as path(). */
+static const Value *own_method(Interp *in, const Symbol *symbol, const Invocation *call)
+{
+    const Node *type = symbol->parent && call->self ? symbol->parent->type : NULL;
+    if (!type || !(is_lead(in, type->text) || is_lead(in, call->name)))
+        return NULL;
+    const Value *method = method_of(in, call->self, call->name, true);
+    return object_of(method, OBJECT_FUNCTION) ? method : NULL;
+}
+
 static const Value *call_symbol(Interp *in, Symbol *symbol, const Invocation *call)
 {
+    const Value *own = own_method(in, symbol, call);
+    if (own)
+        return call_value(in, own, call);
     const Value *result = symbol->parent ? NULL : call_import(in, call);
     bool is_relative = symbol->module.len && symbol->module.ptr[0] == '.';
     result = result || is_relative ? result : call_library(in, call, symbol);
