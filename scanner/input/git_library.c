@@ -347,7 +347,8 @@ static void add_index_entry(GitQuestion *question, const IndexEntry *entry)
     GitFile file = {.kind = entry->is_conflict        ? GIT_FILE_UNMERGED
                             : entry->is_only_promised ? GIT_FILE_OTHER
                                                       : kind_of_mode(entry->mode),
-                    .path = str_copy(arena, entry->path),
+                    .path =
+                        entry->path, /* the handle keeps its index until the repository is closed */
                     .blob = hex_of_bytes(arena, entry->id)};
     VEC_PUSH(arena, &question->files, file);
 }
