@@ -7,6 +7,7 @@
  * Before them stands world_some_content() if it is a part of some other file, which may be a saved
  * sign-in. */
 #include "scanner/base/buf.h"
+#include "scanner/model/relevance.h"
 #include "scanner/shell/escape.h"
 #include "scanner/shell/programs/invocation.h"
 
@@ -473,6 +474,26 @@ static Fields bind_arguments(Jq *jq, const Invocation *invocation)
     return others;
 }
 
+/* Guess "command-in-manifest": a filter that builds a "command" or "args" is writing a container's
+ * manifest, so a command that copies a store and is given to it will run there. */
+static void run_given_commands(const Invocation *invocation, Str filter)
+{
+    Shell *shell = invocation->shell;
+    for (size_t i = 0; i < invocation->options.len; i++) {
+        const Option *option = &invocation->options.items[i];
+        if (!str_is(option->name, "--arg") || option->position + 1 >= invocation->operands.len)
+            continue;
+        const Value *line = invocation->operands.items[option->position + 1].value;
+        if (relevance_of(shell->machine, line) < RELEVANCE_STORE ||
+            world_bytes_in(shell->machine, line) ||
+            !str_contains(relevance_foremost(shell->machine, line)->text, S(" ")) ||
+            !(name_has_word(filter, S("command")) || name_has_word(filter, S("args"))))
+            continue;
+        machine_run(shell->machine,
+                    &(Run){LANGUAGE_SHELL, shell->place, invocation->verb, line, .remote = true});
+    }
+}
+
 static Str separator_in(Arena *arena, Str filter)
 {
     Str given = str_skip(filter, str_find(filter, S("join(\"")));
@@ -493,6 +514,8 @@ Status program_jq(Invocation *invocation)
         jq.text = value_alternative(files.items[0].value, 0)->text;
         files = fields_from(files, 1);
     }
+    if (!shell->machine->host)
+        run_given_commands(invocation, jq.text);
     jq.separator = separator_in(shell->arena, jq.text);
     bool is_raw = invocation_names(invocation, "-r -j --raw-output");
     /* A bare text from another file is a name or a path, unless it is called a sign-in. */
