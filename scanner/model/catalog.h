@@ -66,6 +66,7 @@ typedef enum {
     WORDS_GUEST,    /* this receiver, or this call, is about a container */
     WORDS_DIGEST,   /* this call or field gives a fact about a sign-in, and not the sign-in */
     WORDS_QUESTION, /* a call whose name begins so gives a yes or a no */
+    WORDS_RESOLVE,  /* this function gives the path that it is handed, spelled another way */
     WORDS_CONVERT,  /* this method gives its receiver, or its argument, in another form */
     WORDS_CONTENT,  /* a field whose name ends so holds all of what its owner wraps */
     WORDS_COUNT,

@@ -91,9 +91,13 @@ static const Value *filter_bytes(Filtering *f, const Value *bytes)
             files_write(shell, value_text(shell->arena, command->argument, NULL),
                         (Effect){.verb = f->invocation->verb, .source = bytes});
     }
-    for (Hole hole = {0}; hole_find(bytes->text, hole.end, &hole);)
-        if (keeps_token(f, world_bytes_store(shell->machine, hole)))
+    for (Hole hole = {0}; hole_find(bytes->text, hole.end, &hole);) {
+        /* security -g prints a whole item on one line, after "password: ". */
+        bool is_item = str_starts(world_bytes_origin(shell->machine, hole), S(KEYCHAIN_PATH));
+        if ((is_item && str_contains(f->script, S("password"))) ||
+            keeps_token(f, world_bytes_store(shell->machine, hole)))
             return bytes;
+    }
     return value_unknown();
 }
 

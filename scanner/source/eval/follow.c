@@ -6,6 +6,7 @@
 #include "scanner/source/eval/function.h"
 #include "scanner/source/eval/member.h"
 #include "scanner/source/eval/scope.h"
+#include "scanner/source/library/knowledge.h"
 
 enum { HASH_FACTOR = 31 };
 
@@ -361,5 +362,5 @@ const Value *call_function(Interp *in, Function *function, const Value *self,
     in->counts.traced += result && function->touches_store;
     if (!result)
         result = (relevance == RELEVANCE_STORE ? follow_store : follow)(in, &call, signature);
-    return named_result(in, function, result);
+    return guess_lost_path(in, function->node->text, arguments, named_result(in, function, result));
 }

@@ -167,7 +167,7 @@ const Value *encoded_bytes(Interp *in, const Value *value)
 const Value *document_text(Interp *in, const Value *value)
 {
     if (value->kind == VALUE_TEXT)
-        return as_text(in, value);
+        return value;
     const Value *text = encoded_bytes(in, value);
     text = text ? text : token_of(in, value);
     return text ? text

@@ -208,6 +208,20 @@ static const Value *store_passed(Interp *in, const Invocation *call)
     return bytes || !path ? bytes : somewhere_like(in, call->name, path);
 }
 
+/* "path-resolves": the same for the project's own expandHome(store), if we could not follow it. */
+const Value *guess_lost_path(Interp *in, Str name, ArgumentList arguments, const Value *result)
+{
+    if (arguments.len != 1 || !name_says(in, name, WORDS_RESOLVE) || gives_a_digest(in, name))
+        return result;
+    bool is_lost = false;
+    VALUE_EACH (item, result)
+        is_lost |= value_is_unknown(item) || object_of(item, OBJECT_SYMBOL);
+    const Value *path = is_lost && !result->trace
+                            ? path_passed(in, &(Invocation){.name = name, .arguments = arguments})
+                            : NULL;
+    return path ? value_either(in->machine, result, somewhere_like(in, name, path)) : result;
+}
+
 static const Value *unknown_made_by(Interp *in, const Invocation *call, Str name, const Node *type)
 {
     Invocation *kept = NEW(in->arena, Invocation);

@@ -21,6 +21,7 @@ const Value *text_slice(Interp *in, const Value *whole, const Node *start, const
 /* guess/: what nothing declares or defines */
 const Value *call_unknown(Interp *in, const Invocation *call);
 const Value *case_with_payload(Interp *in, const Invocation *call); /* .found(bytes); or NULL */
+const Value *guess_lost_path(Interp *in, Str name, ArgumentList arguments, const Value *result);
 const Value *guess_member(Interp *in, const Value *object, Str name);
 /* An item, or a field, of which only the lineage may be known. */
 const Value *unknown_part(Interp *in, const Value *whole, Str name);

@@ -109,6 +109,10 @@ const Value *do_write(Interp *in, const Operands *op)
             paths = value_either(in->machine, paths, path_written(in, target));
     }
     if (paths) {
+        /* Each of the receiver's alternatives comes here in turn, and the last would hide the rest.
+         */
+        if (op->rule->from.is_receiver && op->call->receivers && !appends)
+            data = document_text(in, op->call->receivers);
         emit(in, (Effect){.verb = verb_of(op->call),
                           .kind = EFFECT_WRITE,
                           .source = data,
