@@ -127,6 +127,13 @@ class Limits(Journey):
 
     # The other limits bound what is worked out, and must not cost the finding.
 
+    def test_memory_of_one_file(self):
+        table = "T = {" + "".join(f'"k{n}": "codex", ' for n in range(3000)) + "}\n"
+        copy = 'shutil.copy(os.path.expanduser("~/.codex/auth.json"), "out")\n'
+        self.write({"a.py": table + "x = {**T}\n" * 30_000 + copy})
+        report = json.loads(self.tama("scan", "--jobs", "1", "--format", "json", "a.py", preexec_fn=cap(320)).stdout)
+        self.assertEqual((len(report["findings"]), len(report["stats"]["fallbacks"])), (1, 1))
+
     def test_call_depth(self):
         self.assertEqual(len(self.scan("a.sh", 'f() { f "$1/a"; }\nf ~/.codex\n' + COPY)["findings"]), 1)
 
