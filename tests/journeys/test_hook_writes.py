@@ -215,6 +215,15 @@ class Markers(Writes):
         self.assert_blocked(self.put("a.py", BINDING + self.EXCUSED.replace("a fake home", "why not")))
         self.assert_blocked(self.put("a.py", BINDING + self.EXCUSED * 2))
 
+    def test_a_lost_store_is_refused_unless_the_file_had_a_marker(self):
+        lost = 'L = os.path.expanduser("~/.codex/auth.json")\nx = ] ? keep(L, $$) ! ['
+        excused = f"{lost}  # tama:allow it only reads\n"
+        for text in (lost, excused):
+            self.assert_refused(self.put("a.py", text), "TAMA_HOOK_INFRASTRUCTURE: block-credential-copies: ",
+                                ["lost track of codex", "a.py:2", "could not be parsed"])
+        self.write({"a.py": excused})
+        self.assert_passes(self.put("a.py", excused + "y = 1\n"))
+
     def test_a_mention_cannot_be_turned_into_a_marker(self):
         self.write({"a.py": BINDING + self.EXCUSED.replace("# ", "# never write ")})
         self.assert_blocked(self.put("a.py", BINDING + self.EXCUSED))
