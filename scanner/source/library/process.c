@@ -149,7 +149,7 @@ static Run run_of(Interp *in, const Invocation *call)
         const Value *value = argument.value;
         if (i == 0 && !run.environment && call->arguments.len > 1) /* system(variables, command) */
             run.environment = variables_for(in, value);
-        if (value->kind == VALUE_RECORD)
+        if (value && value->kind == VALUE_RECORD)
             value = setting_of(in, call->scope, value, DOES_ARGUMENTS_LABEL);
         if (!value || object_of(value, OBJECT_FUNCTION) ||
             (argument.label.len &&
