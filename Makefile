@@ -91,7 +91,13 @@ unit-tests: $(UNIT_TESTS)
 fuzzers: $(FUZZERS)
 bench-tools: $(BUILD)/bench/stopwatch $(BUILD)/bench/empty
 
-$(BUILD)/bin/tama: $(BUILD)/obj/hooks/main.o $(LIBRARY)
+# What an everyday hook call runs is linked first, and so lies together in few pages.
+EVERYDAY = hooks/cli/hook.c hooks/cli/commands.c scanner/input/stores.c $(wildcard $(addsuffix /*.c, \
+	scanner/base scanner/model scanner/shell scanner/rule hooks/harness hooks/gates hooks/config \
+	hooks/ownership hooks/judge/builtin)) hooks/judge/judge.c \
+	scanner/shell/programs/invocation.c scanner/shell/programs/filter.c
+
+$(BUILD)/bin/tama: $(call objects,hooks/main.c $(EVERYDAY)) $(LIBRARY)
 	$(call link)
 
 $(BUILD)/libexec/tama/tama-walk: $(BUILD)/obj/scanner/cli/walk/main.o $(LIBRARY)

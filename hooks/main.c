@@ -73,7 +73,7 @@ static int run(Arena *arena, char **args)
 
 int main(int argc, char **argv)
 {
-    Arena arena = {0};
+    Arena arena = arena_for_process();
     int status = run(&arena, argc > 0 ? argv + 1 : argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         Error error;

@@ -79,6 +79,20 @@ Arena arena_sized(size_t size)
     return arena;
 }
 
+Arena arena_for_process(void)
+{
+#ifdef MAP_POPULATE
+    enum { MAPPED = 48 << 10 };
+    char *pages = mmap(NULL, MAPPED, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    if (pages != MAP_FAILED) {
+        ASAN_POISON_MEMORY_REGION(pages, MAPPED);
+        return (Arena){.next = pages, .end = pages + MAPPED};
+    }
+#endif
+    return (Arena){0};
+}
+
 size_t arena_footprint(const Arena *arena)
 {
     size_t size = 0;

@@ -21,6 +21,9 @@ char *arena_bytes(Arena *arena, size_t size) __attribute__((returns_nonnull));
 /* For an arena that is expected to hold about `size` bytes, and of which many are kept. */
 Arena arena_sized(size_t size);
 
+/* For a short-lived process: its first pages come in one system call, and last until it ends. */
+Arena arena_for_process(void);
+
 /* The bytes of all its blocks. */
 size_t arena_footprint(const Arena *arena);
 
