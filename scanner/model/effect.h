@@ -45,6 +45,14 @@ struct Filter {
 /* The name of the hole that stands for a live command's output starts so. */
 #define OUTPUT_HOLE "output_"
 
+/* A change to an exported variable. Commands share the list, so each costs the same. */
+typedef struct Export Export;
+struct Export {
+    Str name;
+    const Value *value; /* NULL if it was unset */
+    const Export *earlier;
+};
+
 /* Paths are already joined to the working folder (world_path). */
 typedef struct {
     EffectKind kind;
@@ -65,10 +73,10 @@ typedef struct {
     bool unmatched;  /* the same two: the word holds a wildcard that matched no name */
     ValueList argv;  /* COMMAND and CALL */
 
-    unsigned depth;           /* how many commands in progress led to this, as wrappers do */
-    bool is_function;         /* COMMAND: the shell's own function, whose body follows */
-    const Value *environment; /* COMMAND: a record of the variables exported to it, or NULL */
-    const Value *output;      /* COMMAND: the hole for what it is not known to print, or NULL */
+    unsigned depth;        /* how many commands in progress led to this, as wrappers do */
+    bool is_function;      /* COMMAND: the shell's own function, whose body follows */
+    const Export *exports; /* COMMAND: the latest change to its environment, or NULL */
+    const Value *output;   /* COMMAND: the hole for what it is not known to print, or NULL */
 } Effect;
 
 #endif

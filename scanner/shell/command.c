@@ -147,8 +147,8 @@ static void announce(Shell *shell, Fields argv, bool is_function, const Value *o
                      .source = shell->input->value,
                      .target = files_cwd(shell),
                      .is_function = is_function,
+                     .exports = shell->exports,
                      .output = output};
-    effect.environment = shell->exported.len ? shell_environment(shell) : NULL;
     effect.argv = (ValueList){NEW_ARRAY(shell->arena, const Value *, argv.len), .cap = argv.len};
     for (size_t i = 0; i < argv.len && machine_spend(shell->machine, 1); i++)
         VEC_PUSH(shell->arena, &effect.argv, argv.items[i].value);

@@ -56,9 +56,19 @@ const Value *shell_get(Shell *shell, Str name)
     return or_inherited(shell, variable, variable->value);
 }
 
+static void note_export(Shell *shell, const Variable *variable)
+{
+    if (!variable->exported || !shell->machine->host)
+        return;
+    Export *latest = NEW(shell->arena, Export);
+    *latest = (Export){variable->name, variable->value, shell->exports};
+    shell->exports = latest;
+}
+
 static void change(Shell *shell, Variable *variable, const Value *value)
 {
     variable->value = value;
+    note_export(shell, variable);
     if (!variable->has_changed && !shell->machine->host)
         VEC_PUSH(shell->arena, &shell->changed, variable);
     variable->has_changed = true;
@@ -126,9 +136,11 @@ void shell_doubt_switches(Shell *shell)
 
 void shell_export(Shell *shell, Variable *variable)
 {
-    if (!variable->exported)
-        VEC_PUSH(shell->arena, &shell->exported, variable);
+    if (variable->exported)
+        return;
+    VEC_PUSH(shell->arena, &shell->exported, variable);
     variable->exported = true;
+    note_export(shell, variable);
 }
 
 const Value *shell_environment(Shell *shell)

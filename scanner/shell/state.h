@@ -90,6 +90,7 @@ typedef struct {
 
     Map variables; /* of Variable */
     VEC(Variable *) exported;
+    const Export *exports;               /* kept only for a live command */
     Variable *cwd, *folders, *arguments; /* cwd's value is NULL where evaluation started */
     BindingList journal;                 /* each with its value before the change */
     uint64_t telling;                    /* the sum of the variables' prints */

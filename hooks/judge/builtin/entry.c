@@ -16,19 +16,26 @@ const Section entry_sections[SECTION_COUNT] = {
     "prints-input prints-operand prints-installed"
 #define HABIT_WORDS                                                                                \
     "descends shallow ignores sees-all expression long-options bare-options method credential "    \
-    "files-only drops"
+    "files-only drops untracked"
 #define OPTION_MEMBERS                                                                             \
     "switches values output into folder handed loads input code command only except"
+
+/* The word must be in the vocabulary. */
+static unsigned flag_of(Str word, Str vocabulary)
+{
+    unsigned flag = 1;
+    for (Str known; str_next(&vocabulary, ' ', &known) && !str_eq(word, known);)
+        flag <<= 1;
+    return flag;
+}
 
 /* The flags that `words` name, of those that `vocabulary` spells. */
 static unsigned flags_of(Str words, const char *vocabulary)
 {
     unsigned flags = 0;
-    for (Str word; str_next(&words, ' ', &word);) {
-        Str rest = str_in(word, vocabulary) ? str_from(vocabulary) : S(""), known;
-        for (unsigned flag = 1; str_next(&rest, ' ', &known); flag <<= 1)
-            flags |= str_eq(word, known) ? flag : 0;
-    }
+    for (Str word; str_next(&words, ' ', &word);)
+        if (str_in(word, vocabulary))
+            flags |= flag_of(word, str_from(vocabulary));
     return flags;
 }
 
@@ -64,6 +71,8 @@ void entry_apply(Arena *arena, const Json *entry, Conduct *conduct)
             add_words(arena, &conduct->doubts, json_string(member));
         else if (str_is(name, "finds"))
             add_words(arena, &conduct->finds, json_string(member));
+        else if (str_is(name, "enters"))
+            conduct->enters = json_string(member);
         else if (str_is(name, "skip"))
             conduct->skip = (size_t)json_number(member, 0);
         else if (str_is(name, "take"))
@@ -79,7 +88,7 @@ static bool check_member(const Json *member, Error *error)
     if (str_in(name, "skip take"))
         return (number >= 0 && number <= (double)MOST_COUNTED) ||
                fail(error, "\"%s\" must be a number from 0 to %d", name.ptr, MOST_COUNTED);
-    if (!str_in(name, "does doubts finds " OPTION_MEMBERS))
+    if (!str_in(name, "does doubts finds enters " OPTION_MEMBERS))
         return fail(error, "there is no member \"%s\"", name.ptr);
     return json_type(member) == JSON_STRING || fail(error, "\"%s\" must be a string", name.ptr);
 }

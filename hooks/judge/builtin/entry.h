@@ -64,6 +64,7 @@ enum {
     HABIT_CREDENTIAL = 1 << 8,   /* its words give it a credential */
     HABIT_FILES_ONLY = 1 << 9,   /* it finds no folders */
     HABIT_DROPS = 1 << 10,       /* it drops the lines of its input that hold its last word */
+    HABIT_UNTRACKED = 1 << 11,   /* it leaves submodules alone */
 };
 
 /* What an option's value is. */
@@ -88,6 +89,7 @@ typedef struct {
     size_t skip;                   /* leading operands that are neither paths nor the command */
     size_t take;                   /* how many after those are; 0 for all */
     Str finds;                     /* patterns for the only names that it takes when it descends */
+    Str enters;                    /* the folder in which its first operand names where it works */
     Str doubts;                    /* patterns for words, or code, that are not understood */
     Str options[OPTION_USE_COUNT]; /* names, with spaces between */
 } Conduct;

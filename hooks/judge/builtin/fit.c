@@ -103,8 +103,7 @@ void fit_sort_words(Fitting *f)
 
 static bool is_set(const Fitting *f, Str name)
 {
-    const Value *exported = f->job.effect->environment;
-    const Value *value = exported ? map_get(&exported->record->fields, name) : NULL;
+    const Value *value = job_variable(&f->job, name);
     if (value)
         return value->kind != VALUE_TEXT || value->text.len;
     StrList environment = f->context->host->environment;
@@ -187,16 +186,31 @@ static bool match_condition(const Fitting *f, KeyMatch *match, Str conditions)
     return match->option.len;
 }
 
+static bool is_given_twice(const Fitting *f, Str options)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < f->job.options.len; i++)
+        count += fit_any(options, '|', f->job.options.items[i].name);
+    return count > 1;
+}
+
+static bool match_word(Fitting *f, KeyMatch *match, Str word, Str previous)
+{
+    if (str_is(word, "...")) {
+        match->may_skip = match->is_loose = true;
+        return true;
+    }
+    if (str_at(word, 0) != '-' && str_at(word, 0) != '$')
+        return match_operand(f, match, word);
+    return str_eq(word, previous) ? is_given_twice(f, word) : match_condition(f, match, word);
+}
+
 /* `key` is what follows the program's name. */
 static bool fits(Fitting *f, Str key, KeyMatch *match)
 {
-    for (Str word; str_next(&key, ' ', &word);) {
-        if (str_is(word, "..."))
-            match->may_skip = match->is_loose = true;
-        else if (str_at(word, 0) == '-' || str_at(word, 0) == '$' ? !match_condition(f, match, word)
-                                                                  : !match_operand(f, match, word))
+    for (Str word, previous = {0}; str_next(&key, ' ', &word); previous = word)
+        if (!match_word(f, match, word, previous))
             return false;
-    }
     return true;
 }
 

@@ -3,6 +3,8 @@
 #include "hooks/judge/builtin/fit.h"
 #include "scanner/base/path.h"
 
+enum { MOST_EXPORTS_READ = 256 };
+
 /* Where either has alternatives, the folder is not known. */
 static const Value *moved(Arena *arena, const Value *folder, const Value *word)
 {
@@ -16,6 +18,12 @@ static const Value *moved(Arena *arena, const Value *folder, const Value *word)
 static void settle_operands(Fitting *f)
 {
     Job *job = &f->job;
+    Arena *arena = f->context->arena;
+    if (job->conduct.enters.len && f->subcommands < job->operands.len) {
+        const Value *parent =
+            moved(arena, job->folder, value_text(arena, job->conduct.enters, NULL));
+        job->folder = moved(arena, parent, job->operands.items[f->subcommands]);
+    }
     job->operands = words_from(job->operands, f->subcommands + job->conduct.skip);
     if (job->conduct.take && job->operands.len > job->conduct.take)
         job->operands.len = job->conduct.take;
@@ -24,7 +32,7 @@ static void settle_operands(Fitting *f)
     for (size_t i = 0; i < job->options.len; i++) {
         const JobOption *option = &job->options.items[i];
         if (option->use == OPTION_FOLDER && option->value)
-            job->folder = moved(f->context->arena, job->folder, option->value);
+            job->folder = moved(arena, job->folder, option->value);
     }
 }
 
@@ -175,6 +183,15 @@ const Value *job_option(const Job *job, OptionUse use)
     for (size_t i = job->options.len; i > 0; i--)
         if (job->options.items[i - 1].use == use)
             return job->options.items[i - 1].value;
+    return NULL;
+}
+
+const Value *job_variable(const Job *job, Str name)
+{
+    const Export *change = job->effect->exports;
+    for (size_t i = 0; change && i < MOST_EXPORTS_READ; i++, change = change->earlier)
+        if (str_eq(change->name, name))
+            return change->value;
     return NULL;
 }
 

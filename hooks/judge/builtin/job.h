@@ -52,6 +52,9 @@ Job job_guessed(const JobContext *context, const Effect *effect, ValueList argv)
 /* The value of its last option of that use, or NULL. */
 const Value *job_option(const Job *job, OptionUse use);
 
+/* The value that the command itself exports to it under that name, or NULL. */
+const Value *job_variable(const Job *job, Str name);
+
 /* The program that an interpreter is given as text; NULL if it is given a file, or nothing. */
 const Value *job_code(const Job *job);
 

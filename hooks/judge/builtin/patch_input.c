@@ -86,6 +86,20 @@ static bool read_input(Reader *r, const Effect *command)
     return is_read;
 }
 
+/* In `git apply <(cat <<EOF ...)`, the command that prints the patch is the one just before. */
+static bool read_substitution(Reader *r, const Effect *command)
+{
+    const Effect *printer = command;
+    do {
+        if (printer == r->plan->reading->effects.items)
+            return false;
+    } while ((--printer)->kind != EFFECT_COMMAND);
+    bool is_read = read_text(r, word_text(printer->source));
+    for (size_t i = 1; i < printer->argv.len; i++)
+        is_read |= read_text(r, word_text(printer->argv.items[i]));
+    return is_read || read_input(r, command);
+}
+
 bool patch_input_paths(const Plan *plan, const Job *job, StrList *paths)
 {
     Reader r = {plan, NOT_FOUND, paths};
@@ -94,7 +108,10 @@ bool patch_input_paths(const Plan *plan, const Job *job, StrList *paths)
             str_to_size(word_text(job->options.items[i].value), &r.strip);
     const Value *input = job_option(job, OPTION_INPUT);
     ValueList files = input ? (ValueList){&input, 1, 1} : job->operands;
-    if (!files.len || str_is(word_text(files.items[0]), "-"))
+    Str first = files.len ? word_text(files.items[0]) : S("-");
+    if (str_in(first, "- /dev/stdin"))
         return read_input(&r, job->effect);
+    if (str_starts(first, S("/dev/fd/")))
+        return read_substitution(&r, job->effect);
     return read_files(&r, job->folder, files) || read_files(&r, job->effect->target, files);
 }

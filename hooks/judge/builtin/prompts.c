@@ -115,8 +115,7 @@ static Opinion with_credentials(const Plan *plan, const Job *job, Opinion opinio
         return opinion;
     if (job_guessed(&plan->context, job->effect, job->argv).conduct.habits & HABIT_CREDENTIAL)
         return at_most(LIKELY_PASS, opinion);
-    return job->effect->environment || job->effect->source ? at_most(LIKELY_REFUSE, opinion)
-                                                           : opinion;
+    return job->effect->exports || job->effect->source ? at_most(LIKELY_REFUSE, opinion) : opinion;
 }
 
 static Opinion of_job(const Plan *plan, const Job *job)

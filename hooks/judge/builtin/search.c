@@ -72,6 +72,7 @@ Search search_of(Arena *arena, const Job *job)
     unsigned habits = job->conduct.habits;
     Search search = {.depth = habits & HABIT_SHALLOW ? 1 : LIMIT_NESTING,
                      .skips_folders = habits & HABIT_FILES_ONLY,
+                     .skips_submodules = habits & HABIT_UNTRACKED,
                      .skips_ignored = habits & HABIT_IGNORES && !(habits & HABIT_SEES_ALL)};
     for (Str rest = job->conduct.finds, pattern; str_next(&rest, ' ', &pattern);)
         VEC_PUSH(arena, &search.only, pattern);
@@ -136,12 +137,21 @@ static bool is_folder_entry(const struct dirent *entry, Str path)
                                        lstat(path.ptr, &status) == 0 && S_ISDIR(status.st_mode));
 }
 
+/* A clone has a folder of that name. */
+static bool is_submodule(Arena *arena, Str folder)
+{
+    struct stat status;
+    return lstat(path_join(arena, folder, S(".git")).ptr, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 static SearchResult walk_folder(const Walk *walk, Str folder, Str spelled, size_t depth);
 
 static SearchResult walk_name(const Walk *walk, Str path, Str spelled, bool is_folder, size_t depth)
 {
     const Search *search = walk->search;
     if (count_matches(search->except, spelled))
+        return SEARCH_CLEAR;
+    if (is_folder && search->skips_submodules && is_submodule(walk->arena, path))
         return SEARCH_CLEAR;
     if (is_folder && search->skips_ignored) {
         Spot spot = survey_locate(walk->survey, path);
@@ -172,11 +182,13 @@ static SearchResult walk_folder(const Walk *walk, Str folder, Str spelled, size_
         if (str_in(name, ". .. .git") || (name.ptr[0] == '.' && walk->search->skips_ignored))
             continue;
         Str path = path_join(walk->arena, folder, name);
-        if (*walk->budget == 0)
+        if (*walk->budget == 0) {
             result = SEARCH_TOO_LARGE;
-        else if (--*walk->budget)
-            result = walk_name(walk, path, path_join(walk->arena, spelled, name),
-                               is_folder_entry(entry, path), depth + 1);
+            break;
+        }
+        --*walk->budget;
+        result = walk_name(walk, path, path_join(walk->arena, spelled, name),
+                           is_folder_entry(entry, path), depth + 1);
     }
     closedir(listing);
     return result;

@@ -12,7 +12,7 @@ typedef struct {
     size_t depth;
     StrList only, except; /* for a name; or after a slash, for a whole path */
     bool needs_all;       /* of `only`, and not just one */
-    bool skips_files, skips_folders;
+    bool skips_files, skips_folders, skips_submodules;
     bool skips_ignored; /* hidden names, and what git ignores */
     bool removes;       /* so a whole dependency folder may go */
 } Search;

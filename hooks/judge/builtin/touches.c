@@ -206,7 +206,7 @@ static void add_operands(Reader *r)
     if (files & (FILES_CHANGES | FILES_FORMATS))
         add_each(r, TOUCH_CHANGES, job->operands);
     if (files & FILES_FORMATS && !job->operands.len)
-        add_folder(r, TOUCH_CHANGES);
+        add_folder(r, files & FILES_DELETES ? TOUCH_REMOVES : TOUCH_CHANGES);
     if (files & FILES_EDITS)
         add_each(r, TOUCH_EDITS, job->operands);
     if (files & FILES_CREATES)
@@ -268,16 +268,17 @@ static void add_undeclared(Reader *r)
 /* GIT_DIR=x git ..., and PYTHONPATH=x python ... */
 static void add_variables(Reader *r)
 {
-    const Value *exported = r->job->effect->environment;
     unsigned files = r->job->conduct.files;
-    for (size_t i = 0; exported && i < exported->record->fields.entries.len; i++) {
-        const MapEntry *variable = &exported->record->fields.entries.items[i];
-        if (str_in(variable->key, "GIT_DIR GIT_WORK_TREE") && files & FILES_WORKS)
-            add(r, TOUCH_WORKS, variable->value);
-        if (str_in(variable->key, "PYTHONPATH NODE_PATH RUBYLIB PERL5LIB CLASSPATH") &&
-            files & (FILES_SCRIPT | FILES_BUILDS | FILES_LOADS))
-            for (Str rest = word_text(variable->value), folder; str_next(&rest, ':', &folder);)
-                add_text(r, TOUCH_LOADS, folder);
+    if (files & FILES_WORKS)
+        for (Str names = S("GIT_DIR GIT_WORK_TREE"), name; str_next(&names, ' ', &name);)
+            add(r, TOUCH_WORKS, job_variable(r->job, name));
+    if (!(files & (FILES_SCRIPT | FILES_BUILDS | FILES_LOADS)))
+        return;
+    Str names = S("PYTHONPATH NODE_PATH RUBYLIB PERL5LIB CLASSPATH");
+    for (Str name; str_next(&names, ' ', &name);) {
+        Str folders = word_text(job_variable(r->job, name));
+        for (Str folder; str_next(&folders, ':', &folder);)
+            add_text(r, TOUCH_LOADS, folder);
     }
 }
 

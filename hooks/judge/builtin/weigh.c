@@ -1,7 +1,12 @@
 #include "hooks/judge/builtin/weigh.h"
 
+#include <sys/stat.h>
+
 #include "scanner/base/buf.h"
 #include "scanner/base/path.h"
+
+/* Build folders are deleted all day, and can be vast. */
+enum { DEEPEST_DELETED_CHECKOUT = 3 };
 
 static const char *deed_of(TouchKind kind)
 {
@@ -165,6 +170,32 @@ static Str through_new_link(const Scales *scales, const Touch *touch, Str path)
     return path;
 }
 
+static bool is_link(Arena *arena, Str path)
+{
+    struct stat status;
+    return lstat(str_c(arena, path), &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+/* What a change that descends meets in a folder of the user's, and the checkouts that go with one
+ * that is deleted. */
+static void weigh_below(Scales *scales, const Touch *touch, Str folder)
+{
+    const Conduct *conduct = &touch->job->conduct;
+    bool descends = touch->kind == TOUCH_CHANGES && conduct->habits & HABIT_DESCENDS;
+    bool deletes = touch->kind == TOUCH_REMOVES && conduct->files & FILES_DELETES &&
+                   !is_link(scales->arena, folder);
+    if (!descends && !deletes)
+        return;
+    Search search = search_of(scales->arena, touch->job);
+    search.root = folder;
+    search.spelled = touch->word;
+    if (deletes) {
+        search.skips_files = true;
+        search.depth = DEEPEST_DELETED_CHECKOUT;
+    }
+    weigh_search(scales, touch, search);
+}
+
 void weigh_path(Scales *scales, const Touch *touch, Str path)
 {
     path = through_new_link(scales, touch, path);
@@ -179,11 +210,6 @@ void weigh_path(Scales *scales, const Touch *touch, Str path)
         weigh_against(scales, stance, touch, spot);
     else if (stance == LIKELY_PASS || touch->kind == TOUCH_UNSEEN)
         weigh_as_unsure(scales);
-    if (!spot.external && touch->kind == TOUCH_CHANGES && touch->job &&
-        touch->job->conduct.habits & HABIT_DESCENDS) {
-        Search search = search_of(scales->arena, touch->job);
-        search.root = path;
-        search.spelled = touch->word;
-        weigh_search(scales, touch, search);
-    }
+    if (!spot.external && !spot.missing.len && touch->job)
+        weigh_below(scales, touch, path);
 }
