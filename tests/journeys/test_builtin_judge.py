@@ -44,6 +44,17 @@ class NoModel(Settled):
         self.env["SUPABASE_ACCESS_TOKEN"] = "made-up"
         self.assert_passed(self.both("supabase projects list"))
 
+    def test_many_exports_stay_within_the_step_limit(self):
+        exports = "".join(f"export V{number}=x\n" for number in range(50_000))
+        self.assert_passed(self.both(f"{exports}export SUPABASE_ACCESS_TOKEN=x; supabase projects list"))
+
+    def test_a_deleted_folder_is_searched_for_checkouts_but_a_link_is_not(self):
+        self.configure(judge={"kind": "builtin"}, github={"account": "dev"})
+        self.checkout("elsewhere/lib", origin="https://github.com/other/lib.git")
+        (self.project / "link").symlink_to(self.home / "elsewhere")
+        self.assert_refused(self.both("rm -rf ~/elsewhere"), "elsewhere/lib")
+        self.assert_passed(self.both("rm -rf link"))
+
     def test_a_store_is_not_opened_as_a_patch(self):
         self.write({".codex/auth.json": f"--- a/{PACKAGE}/index.js\n+++ b/{PACKAGE}/index.js\n"}, self.home)
         self.assert_passed(self.shell(EXTERNAL, "git apply ~/.codex/auth.json"))
