@@ -97,7 +97,8 @@ EVERYDAY = hooks/cli/hook.c hooks/cli/commands.c scanner/input/stores.c $(wildca
 	hooks/ownership hooks/judge/builtin)) hooks/judge/judge.c \
 	scanner/shell/programs/invocation.c scanner/shell/programs/filter.c
 
-$(BUILD)/bin/tama: $(call objects,hooks/main.c $(EVERYDAY)) $(LIBRARY)
+$(BUILD)/bin/tama: $(call objects,hooks/main.c $(EVERYDAY)) $(BUILD)/obj/embedded.o \
+		$(BUILD)/obj/baked.o $(LIBRARY)
 	$(call link)
 
 $(BUILD)/libexec/tama/tama-walk: $(BUILD)/obj/scanner/cli/walk/main.o $(LIBRARY)

@@ -99,9 +99,11 @@ int command_hook(Arena *arena, char **args)
     if (refusal.len == 0) {
         fail_closed_settle(EXIT_PASS);
         Str warning = hook.c.warning;
-        return warning.len ? harness_warn(hook.call.harness,
-                                          json_print(arena, json_new_string(arena, warning)))
-                           : harness_pass(hook.call.harness);
+        if (warning.len)
+            return harness_warn(hook.call.harness,
+                                json_print(arena, json_new_string(arena, warning)));
+        /* Nothing is buffered, and a tidy exit costs page faults. */
+        _exit(harness_pass(hook.call.harness));
     }
     Str text = hook.id.len ? allowance_offered(arena, refusal) : refusal;
     status =

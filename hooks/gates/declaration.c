@@ -46,7 +46,9 @@ bool declaration_builtin(Arena *arena, Str name, Declaration *declaration, Error
     const Gate *gate = gate_named(name, error);
     if (!gate)
         return false;
-    const char *path = str_format(arena, "hooks/gates/declarations/%s.json", gate->name).ptr;
+    /* Not str_format(): a call that passes would load printf's pages for this alone. */
+    Str stem = str_concat(arena, S("hooks/gates/declarations/"), str_from(gate->name));
+    const char *path = str_concat(arena, stem, S(".json")).ptr;
     const Json *json = json_parse(arena, embedded_file(path), path, error);
     return json && declaration_read(arena, json, path, declaration, error);
 }
