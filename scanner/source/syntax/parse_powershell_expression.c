@@ -201,7 +201,8 @@ Node *parse_powershell_value(Parser *p)
     while (!at_limit(p) && !p->token->after_space) {
         if (at_any(p, p->dialect->member_marks))
             node = parse_member_of(p, node);
-        else if (AT(p, "(") && (node->kind == NODE_MEMBER || p->token[-2].kind == TOKEN_PUNCT))
+        else if (AT(p, "(") && (node->kind == NODE_MEMBER ||
+                                (p->token - p->tokens > 1 && p->token[-2].kind == TOKEN_PUNCT)))
             node = node_over(p, NODE_CALL, node, parse_separated(p, parse_method_argument));
         else if (AT(p, "["))
             node = node_over(p, NODE_INDEX, node, parse_enclosed(p, parse_powershell_expression));
