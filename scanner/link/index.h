@@ -17,8 +17,8 @@ Str module_word(Language family, Str path);
 Index *index_new(Snapshot *snapshot);
 void index_free(Index *index);
 
-/* Sorted paths: those of the family of that language; those that an import would call `word`; and those that seem to
- * define a name. */
+/* Sorted paths: those of the family of that language; those that an import would call `word`; and
+ * those that seem to define a name. */
 StrList index_family(Index *index, Language language);
 StrList index_named(Index *index, Language language, Str word);
 StrList index_defining(Index *index, Language language, Str name);
