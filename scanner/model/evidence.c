@@ -207,13 +207,19 @@ static bool ends_as_a_mount(const Catalog *catalog, Str name)
            names_a_harness(catalog, last) || last.len < SHORTEST_TELLING_WORD;
 }
 
-/* /codex-seed, /opt/.codex-ro, and /mnt/.codex. */
+static bool holds_programs(Str name)
+{
+    return str_in(name, "bin sbin libexec .bin cmd node_modules site-packages dist-packages "
+                        "release debug dist build");
+}
+
+/* /codex-seed, /opt/.codex-ro, and /mnt/.codex; but /usr/bin/codex-auth is a program. */
 static bool is_called_a_mount(const Catalog *catalog, Str folder)
 {
     Str name = path_base(folder);
     Str parent = path_base(path_dir(folder));
     if (says(catalog, name, WORDS_SAVED))
-        return ends_as_a_mount(catalog, name);
+        return ends_as_a_mount(catalog, name) && !holds_programs(parent);
     return str_at(name, 0) == '.' &&
            (says(catalog, name, WORDS_MOUNT) || says(catalog, parent, WORDS_MOUNT) ||
             says(catalog, parent, WORDS_SAVED));

@@ -95,6 +95,13 @@ static Status evaluate_pipeline(Shell *shell, const Node *node)
     return status;
 }
 
+static bool is_captured_pwd(Shell *shell, const Node *command)
+{
+    Str text = str_trim(place_text(place_of(shell, command))), name;
+    return shell->captures && !shell->machine->host && str_next(&text, ' ', &name) &&
+           str_is(name, "pwd");
+}
+
 /* Runs the commands from *link on that share its joint, for as long as each lets the next run.
  * Where one may not, the rest are one arm of a fork, so that each sees what the last one set. */
 static Status evaluate_links(Shell *shell, const Node **link, Status status)
@@ -111,6 +118,9 @@ static Status evaluate_links(Shell *shell, const Node **link, Status status)
         if (!forked && status > STATUS_FALSE) {
             forked = true;
             fork = fork_begin(shell);
+            /* Where $(cd a && pwd) fails, a path below it is not taken to start at the root. */
+            if (joint == JOINT_AND && is_captured_pwd(shell, *link))
+                shell_print_line(shell, value_hole(shell->arena, HOLE_UNKNOWN, S("elsewhere")));
             fork_arm(shell, &fork, stops);
         }
         shell->place = place_of(shell, *link);
