@@ -128,7 +128,8 @@ const Value *construct(Interp *in, Class *class, ArgumentList arguments)
     const Value *constructors = constructor_of(in, class, instance);
     typical_instance(in, class);
     VALUE_EACH (constructor, constructors)
-        if (object_of(constructor, OBJECT_FUNCTION))
+        if (object_of(constructor, OBJECT_FUNCTION) &&
+            (constructor == constructors || !is_other_overload(constructor, arguments)))
             call_function(in, object_of(constructor, OBJECT_FUNCTION)->function, instance,
                           arguments);
     token_note_tags(in, arguments);
