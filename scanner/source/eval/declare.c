@@ -80,6 +80,14 @@ const Value *class_value(Interp *in, Scope *scope, const Node *node)
     return value;
 }
 
+/* Rust's inline modules share their file's scope, so `use super::name` in one adds nothing. */
+static bool imports_own_name(const Scope *scope, const Node *import)
+{
+    const Binding *own = map_get(&scope->names, import->b->text);
+    return scope->module->tree->source->language == LANGUAGE_RUST &&
+           str_is(import->text, "super") && own && (own->value || own->pending.len);
+}
+
 static void declare_import(Interp *in, Scope *scope, const Node *import)
 {
     if (!import->b) {
@@ -91,6 +99,8 @@ static void declare_import(Interp *in, Scope *scope, const Node *import)
             VEC_PUSH(in->arena, &scope_binding(in, scope, import->b->text)->pending, import);
         return;
     }
+    if (imports_own_name(scope, import))
+        return;
     Symbol symbol = {
         .name = import->a ? import->a->text : S(""),
         .called = import->b->text,
