@@ -172,6 +172,16 @@ bool str_next(Str *rest, char separator, Str *piece)
     return true;
 }
 
+Str str_take_word(Str *rest)
+{
+    size_t len = 0;
+    while (is_word(str_at(*rest, len)))
+        len++;
+    Str word = str_slice(*rest, 0, len);
+    *rest = str_skip(*rest, len);
+    return word;
+}
+
 bool str_to_size(Str s, size_t *number)
 {
     size_t value = 0;

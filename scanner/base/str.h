@@ -126,6 +126,9 @@ Str str_without_bom(Str s);
  *     for (Str line; str_next(&text, '\n', &line);) */
 bool str_next(Str *rest, char separator, Str *piece);
 
+/* Takes the letters, digits and underscores that *rest starts with; there may be none. */
+Str str_take_word(Str *rest);
+
 /* A whole decimal number. */
 bool str_to_size(Str s, size_t *number);
 

@@ -5,16 +5,6 @@
 
 static const Value *dollars(const Setting *setting, Str text, Place place, unsigned depth);
 
-static Str take_name(Str *rest)
-{
-    size_t len = 0;
-    while (is_word(str_at(*rest, len)))
-        len++;
-    Str name = str_slice(*rest, 0, len);
-    *rest = str_skip(*rest, len);
-    return name;
-}
-
 /* Takes what precedes the brace that closes one already open, and that brace. */
 static Str take_to_brace(Str *rest)
 {
@@ -34,7 +24,7 @@ static const Value *reference(const Setting *setting, Str *rest, Place place, un
     Machine *machine = setting->machine;
     *rest = str_skip(*rest, 1);
     bool braced = str_strip_prefix(rest, S("{"));
-    Str name = take_name(rest);
+    Str name = str_take_word(rest);
     Str modifier = braced ? take_to_brace(rest) : S("");
     if (name.len == 0)
         return braced ? value_unknown() : value_text(machine->arena, S("$"), NULL);
@@ -133,7 +123,7 @@ static const Value *take_expression(const Setting *setting, Str *rest, Place pla
 {
     Str text = *rest;
     if (str_strip_prefix(&text, S("$("))) {
-        const Value *defined = setting_lookup(setting, take_name(&text));
+        const Value *defined = setting_lookup(setting, str_take_word(&text));
         if (!defined || !str_strip_prefix(&text, S(")")))
             return NULL;
         *rest = text;

@@ -24,20 +24,10 @@ typedef struct {
     ValueList folders;    /* outside each open block */
 } Pipeline;
 
-static Str take_name(Str *rest)
-{
-    size_t len = 0;
-    while (is_word(str_at(*rest, len)))
-        len++;
-    Str name = str_slice(*rest, 0, len);
-    *rest = str_skip(*rest, len);
-    return name;
-}
-
 static const Value *take_variable(const Pipeline *p, Str *rest, Place place)
 {
     (void)(str_strip_prefix(rest, S("env.")) || str_strip_prefix(rest, S("params.")));
-    Str name = take_name(rest);
+    Str name = str_take_word(rest);
     const Value *defined = setting_lookup(&p->setting, name);
     return defined ? defined : machine_variable(p->setting.machine, name, place);
 }
@@ -170,7 +160,8 @@ static bool starts_text(const Pipeline *p)
         return !is_stray_quote(rest);
     bool is_variable = str_strip_prefix(&rest, S("env."));
     return (p->mark == '=' || p->step.len) && is_word(str_at(rest, 0)) &&
-           (is_variable || setting_lookup(&p->setting, take_name(&rest))) && str_at(rest, 0) != ':';
+           (is_variable || setting_lookup(&p->setting, str_take_word(&rest))) &&
+           str_at(rest, 0) != ':';
 }
 
 void jenkinsfile_evaluate(Machine *machine, const Source *source)
@@ -186,7 +177,7 @@ void jenkinsfile_evaluate(Machine *machine, const Source *source)
             use_text(&p, take_text(&p));
             p.mark = '"';
         } else if (is_word(p.rest.ptr[0])) {
-            p.word = take_name(&p.rest);
+            p.word = str_take_word(&p.rest);
             p.step = str_in(p.word, STEPS) ? p.word : p.step;
             p.mark = 0;
         } else {
