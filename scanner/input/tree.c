@@ -6,14 +6,13 @@
 
 #include "scanner/base/file.h"
 #include "scanner/base/limits.h"
+#include "scanner/base/parallel.h"
 #include "scanner/base/path.h"
 #include "scanner/input/archive.h"
 #include "scanner/input/held.h"
 #include "scanner/input/sift.h"
 #include "scanner/input/walk.h"
 #include "scanner/link/project.h"
-
-enum { CACHE_LINE = 128 };
 
 /* What one thread gathers. */
 typedef struct {

@@ -5,11 +5,10 @@
 #include <unistd.h>
 
 #include "scanner/base/file.h"
+#include "scanner/base/parallel.h"
 #include "scanner/base/path.h"
 #include "scanner/input/unpack.h"
 #include "scanner/input/walk.h"
-
-enum { CACHE_LINE = 128 };
 
 /* One thread's share of the work. */
 typedef struct {
