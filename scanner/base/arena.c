@@ -10,13 +10,7 @@
 
 #include "scanner/base/error.h"
 
-/* Under AddressSanitizer only the bytes handed out are addressable, as with malloc. */
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define ARENA_POISONS
-#endif
-#endif
-#if defined(__SANITIZE_ADDRESS__) || defined(ARENA_POISONS)
+#if ARENA_POISONS
 #include <sanitizer/asan_interface.h>
 enum { GUARD = 8 };
 #else
@@ -25,7 +19,7 @@ enum { GUARD = 8 };
 enum { GUARD = 0 };
 #endif
 
-enum { ALIGNMENT = 8, FIRST_BLOCK = 96 << 10, LARGEST_KEPT = 1 << 20, LARGEST_STEP = 8 << 20 };
+enum { FIRST_BLOCK = 96 << 10, LARGEST_KEPT = 1 << 20, LARGEST_STEP = 8 << 20 };
 
 struct ArenaBlock {
     ArenaBlock *older;
@@ -75,7 +69,7 @@ static size_t next_block_size(const Arena *arena, size_t needed)
 Arena arena_sized(size_t size)
 {
     Arena arena = {0};
-    add_block(&arena, size + GUARD + ALIGNMENT);
+    add_block(&arena, size + GUARD + ARENA_ALIGNMENT);
     return arena;
 }
 
@@ -105,7 +99,7 @@ char *arena_bytes(Arena *arena, size_t size)
 {
     if (size > SIZE_MAX / 2)
         die("out of memory");
-    size_t taken = (size + GUARD + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    size_t taken = (size + GUARD + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
     if (!arena->next || taken > (size_t)(arena->end - arena->next))
         add_block(arena, next_block_size(arena, taken));
     char *bytes = arena->next;
@@ -122,10 +116,8 @@ void *arena_alloc(Arena *arena, size_t count, size_t size)
     return memset(arena_bytes(arena, total), 0, total);
 }
 
-void *arena_grow(Arena *arena, void *items, size_t len, size_t *cap, size_t size)
+void *arena_enlarge(Arena *arena, const void *items, size_t len, size_t *cap, size_t size)
 {
-    if (len < *cap)
-        return items;
     *cap = len < 2 ? 4 : 2 * len;
     char *larger = arena_bytes(arena, *cap * size);
     return len ? memcpy(larger, items, len * size) : larger;

@@ -4,6 +4,21 @@
 #define TAMA_BASE_ARENA_H
 
 #include <stddef.h>
+#include <string.h>
+
+/* Under AddressSanitizer only the bytes handed out are addressable, as with malloc. */
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define ARENA_POISONS 1
+#endif
+#endif
+#if !defined(ARENA_POISONS) && defined(__SANITIZE_ADDRESS__)
+#define ARENA_POISONS 1
+#elif !defined(ARENA_POISONS)
+#define ARENA_POISONS 0
+#endif
+
+enum { ARENA_ALIGNMENT = 8 };
 
 typedef struct ArenaBlock ArenaBlock;
 
@@ -17,6 +32,17 @@ void *arena_alloc(Arena *arena, size_t count, size_t size) __attribute__((return
 
 /* The same, but not zeroed. */
 char *arena_bytes(Arena *arena, size_t size) __attribute__((returns_nonnull));
+
+/* The same for one small object, whose usual case is worth having in line. */
+static inline void *arena_object(Arena *arena, size_t size)
+{
+    size_t taken = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+    char *bytes = arena->next;
+    if (ARENA_POISONS || !bytes || taken > (size_t)(arena->end - bytes))
+        return arena_bytes(arena, size);
+    arena->next += taken;
+    return bytes;
+}
 
 /* For an arena that is expected to hold about `size` bytes, and of which many are kept. */
 Arena arena_sized(size_t size);
@@ -35,7 +61,7 @@ void arena_release(Arena *arena);
  * hand, and take large pages from the kernel if the `expected` bytes make that cheaper. */
 void arena_prepare(size_t expected);
 
-#define NEW(arena, type) ((type *)arena_alloc(arena, 1, sizeof(type)))
+#define NEW(arena, type) ((type *)memset(arena_object(arena, sizeof(type)), 0, sizeof(type)))
 #define NEW_ARRAY(arena, type, count) ((type *)arena_alloc(arena, count, sizeof(type)))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -53,8 +79,13 @@ void arena_prepare(size_t expected);
          arena_grow(arena, (vec)->items, (vec)->len, &(vec)->cap, sizeof *(vec)->items),           \
      (void)((vec)->items[(vec)->len++] = (__VA_ARGS__)))
 
-/* For VEC_PUSH: `items`, or a larger copy of it, with room for one more. */
-void *arena_grow(Arena *arena, void *items, size_t len, size_t *cap, size_t size)
+void *arena_enlarge(Arena *arena, const void *items, size_t len, size_t *cap, size_t size)
     __attribute__((returns_nonnull));
+
+/* For VEC_PUSH: `items`, or a larger copy of it, with room for one more. */
+static inline void *arena_grow(Arena *arena, void *items, size_t len, size_t *cap, size_t size)
+{
+    return items && len < *cap ? items : arena_enlarge(arena, items, len, cap, size);
+}
 
 #endif

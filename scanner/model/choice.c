@@ -149,10 +149,8 @@ const Value *value_thinned(Machine *machine, const Value *value, size_t plain_ro
     return value_choice(machine->arena, all.items, all.len);
 }
 
-const Value *value_either(Machine *machine, const Value *a, const Value *b)
+const Value *value_either_of_two(Machine *machine, const Value *a, const Value *b)
 {
-    if (!a || !b || a == b)
-        return a ? a : b;
     Gathered all;
     start_with(&all, a);
     bool changed = false;

@@ -4,7 +4,7 @@
 
 static const Value *make(Arena *arena, Value value)
 {
-    Value *made = (Value *)(void *)arena_bytes(arena, sizeof value);
+    Value *made = arena_object(arena, sizeof value);
     *made = value;
     return made;
 }

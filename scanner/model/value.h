@@ -100,9 +100,15 @@ static inline const Value *value_alternative(const Value *value, size_t index)
              ((item) = value_alternative(item##_each.all, item##_each.index));                     \
              item##_each.index++)
 
+const Value *value_either_of_two(Machine *machine, const Value *a, const Value *b);
+
 /* Either one. NULL stands for no alternative yet, so a choice can be gathered in a loop.
  * Equal texts count once; past LIMIT_ALTERNATIVES the least relevant give way. */
-const Value *value_either(Machine *machine, const Value *a, const Value *b);
+static inline const Value *value_either(Machine *machine, const Value *a, const Value *b)
+{
+    return !a ? b : !b || a == b ? a : value_either_of_two(machine, a, b);
+}
+
 const Value *value_any_of(Machine *machine, ValueList values); /* NULL if there are none */
 
 /* The same outside an evaluation, for choices of stores' paths alone. */
