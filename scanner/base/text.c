@@ -60,12 +60,18 @@ Str text_valid_utf8(Arena *arena, Str text)
 {
     Buf out = {.arena = arena};
     buf_reserve(&out, text.len);
-    while (text.len) {
-        uint32_t c = 0;
-        size_t len = text_decode(text, &c);
-        buf_add(&out, c ? str_slice(text, 0, len) : S("\xef\xbf\xbd"));
-        text = str_skip(text, len ? len : 1);
+    size_t copied = 0;
+    for (size_t at = 0; at < text.len;) {
+        uint32_t c = (unsigned char)text.ptr[at];
+        size_t len = c < 0x80 ? c != 0 : text_decode(str_skip(text, at), &c);
+        if (len == 0) {
+            buf_add(&out, str_slice(text, copied, at));
+            buf_add(&out, S("\xef\xbf\xbd"));
+            copied = at + 1;
+        }
+        at += len ? len : 1;
     }
+    buf_add(&out, str_skip(text, copied));
     return buf_str(&out);
 }
 
