@@ -210,6 +210,8 @@ bool glob_has_wildcard(Str pattern, unsigned flags)
     size_t last_paren = flags & GLOB_EXTENDED ? str_find_last_byte(pattern, ')') : NOT_FOUND;
     for (size_t i = 0; i < pattern.len; i++) {
         char c = pattern.ptr[i];
+        if (is_lower(c))
+            continue;
         bool set = c == '[' && last_bracket != NOT_FOUND && last_bracket > i + 1;
         bool group = (c == '+' || c == '@' || c == '!') && str_at(pattern, i + 1) == '(' &&
                      last_paren != NOT_FOUND && last_paren > i;

@@ -63,8 +63,8 @@ static inline Str str_from(const char *text)
 
 static inline bool str_eq(Str a, Str b)
 {
-    /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): only an empty slice has no .ptr */
-    return a.len == b.len && (a.len == 0 || memcmp(a.ptr, b.ptr, a.len) == 0);
+    /* NOLINTNEXTLINE(clang-analyzer-core.*): only an empty slice has no .ptr */
+    return a.len == b.len && (a.len == 0 || (*a.ptr == *b.ptr && memcmp(a.ptr, b.ptr, a.len) == 0));
 }
 
 static inline bool str_is(Str s, const char *text)

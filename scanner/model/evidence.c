@@ -20,19 +20,34 @@ bool name_has_word(Str name, Str word)
     return name_has_any_word(name, (StrList){&word, 1, 1});
 }
 
+static bool begins_word_of(Str name, size_t at, StrList words)
+{
+    char first = to_lower(name.ptr[at]);
+    for (size_t i = 0; i < words.len; i++) {
+        Str word = words.items[i];
+        if (str_at(word, 0) == first && is_word_boundary(name, at + word.len) &&
+            str_eq_nocase(str_slice(name, at, at + word.len), word))
+            return true;
+    }
+    return false;
+}
+
+/* One of 64 bits for two letters, whatever their case. */
+static uint64_t pair_bit(const char *letters)
+{
+    return (uint64_t)1 << (((letters[0] & 31) * 5 + (letters[1] & 31)) & 63);
+}
+
+/* Most places in a name are ruled out by their first two letters. */
 bool name_has_any_word(Str name, StrList words)
 {
-    for (size_t at = 0; words.len && at < name.len; at++) {
-        bool is_inside = at && is_lower(name.ptr[at]) && is_lower(name.ptr[at - 1]);
-        if (is_inside || !is_word_boundary(name, at))
-            continue;
-        char first = to_lower(name.ptr[at]);
-        for (size_t i = 0; i < words.len; i++) {
-            Str word = words.items[i];
-            if (str_at(word, 0) == first && is_word_boundary(name, at + word.len) &&
-                str_eq_nocase(str_slice(name, at, at + word.len), word))
-                return true;
-        }
+    uint64_t starts = 0;
+    for (size_t i = 0; i < words.len; i++)
+        starts |= words.items[i].len > 1 ? pair_bit(words.items[i].ptr) : UINT64_MAX;
+    for (size_t at = 0; at < name.len; at++) {
+        bool may_start = at + 1 < name.len ? starts & pair_bit(name.ptr + at) : !~starts;
+        if (may_start && is_word_boundary(name, at) && begins_word_of(name, at, words))
+            return true;
     }
     return false;
 }
@@ -114,8 +129,7 @@ bool file_is_test(Str path)
 bool place_is_test(Place place)
 {
     const Source *source = place.source;
-    return source &&
-           (file_is_test(source->name) || (source->tests && place.start >= source->tests));
+    return source && (source->is_test || (source->tests && place.start >= source->tests));
 }
 
 static bool says(const Catalog *catalog, Str name, Words words)

@@ -44,7 +44,7 @@ bool hole_is_whole(Str text, Hole *hole)
 bool hole_is_home(Str text)
 {
     Hole hole;
-    return hole_is_whole(text, &hole) && hole.kind == HOLE_HOME;
+    return str_at(text, 1) == HOLE_HOME && hole_is_whole(text, &hole);
 }
 
 bool hole_in(Str text)

@@ -22,8 +22,10 @@ static bool stands_for(const Store *store, Str component, Str place)
 
 static bool component_matches(Str pattern, Str component)
 {
-    return str_eq(pattern, component) ||
-           (str_at(pattern, 0) == '*' && glob_match(pattern, component, 0));
+    if (str_at(pattern, 0) != '*' || str_eq(pattern, component))
+        return str_eq(pattern, component);
+    Str end = str_skip(pattern, 1);
+    return glob_has_wildcard(end, 0) ? glob_match(pattern, component, 0) : str_ends(component, end);
 }
 
 /* Walks up `path` and `place`, a part of a store's path below the home, for as long as they
@@ -50,7 +52,8 @@ static Match match(const Catalog *catalog, const Store *store, Str path, Str pla
 typedef struct {
     Arena *arena;
     const Catalog *catalog;
-    Str path, last; /* and its last component */
+    Str path, last;                      /* and its last component */
+    bool ends_in_home, ends_in_variable; /* one that moves a store */
     LocationList found;
 } Search;
 
@@ -66,11 +69,10 @@ static bool try_place(Search *search, const Store *store, Str file, size_t lengt
 }
 
 /* Tries each beginning of the store's file, longest first, whose last component could be the
- * path's. The home or a variable could stand for any of them, the empty one too. */
+ * path's. A variable could stand for any of them, and the home for the empty one. */
 static void locate_file(Search *search, const Store *store, Str file)
 {
-    bool stands_in =
-        str_at(search->last, 0) == HOLE_OPEN && str_at(search->last, 1) != HOLE_UNKNOWN;
+    bool stands_in = search->ends_in_variable && store->variables.len;
     for (size_t end = file.len, start = end; start > 0; end = start - 1) {
         for (start = end; start && file.ptr[start - 1] != '/';)
             start--;
@@ -79,7 +81,7 @@ static void locate_file(Search *search, const Store *store, Str file)
         if (could_be && try_place(search, store, file, end))
             return;
     }
-    if (stands_in)
+    if (stands_in || search->ends_in_home)
         try_place(search, store, file, 0);
 }
 
@@ -115,6 +117,10 @@ static LocationList locate(Arena *arena, const Catalog *catalog, Str path, bool 
     if (is_other_file(catalog, path))
         return (LocationList){0};
     Search search = {.arena = arena, .catalog = catalog, .path = path, .last = path_base(path)};
+    Hole hole;
+    search.ends_in_home = hole_is_home(search.last);
+    search.ends_in_variable =
+        hole_is_whole(search.last, &hole) && catalog_has_variable(catalog, hole.name);
     Str name;
     bool is_some_home = evidence_is_whole_home(catalog, path, &name);
     for (size_t i = 0; i < catalog->stores.len && path.len <= LIMIT_PATH; i++) {
@@ -159,11 +165,11 @@ LocationList locate_all_stores(Arena *arena, const Catalog *catalog, Str path)
 
 bool locate_is_file_name(const Catalog *catalog, Str name)
 {
-    for (size_t i = 0; i < catalog->stores.len; i++) {
+    for (size_t i = 0; name.len && i < catalog->stores.len; i++) {
         StrList paths = catalog->stores.items[i]->paths;
         for (size_t j = 0; j < paths.len; j++)
             if (str_ends(paths.items[j], name) && path_ends(paths.items[j], name, NULL))
-                return name.len > 0;
+                return true;
     }
     return false;
 }

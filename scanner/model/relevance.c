@@ -92,26 +92,36 @@ typedef struct {
     bool is_over;
 } Search;
 
+/* Most values are, and need no search. */
+static inline bool is_plain(const Value *value)
+{
+    return !value || (value->kind == VALUE_TEXT && !value->trace) ||
+           (value->kind == VALUE_NATIVE && !value->held);
+}
+
 /* Lists and records are queued, since they may nest deeper than the stack allows. */
 static void meet(Search *search, const Value *value)
 {
     Machine *machine = search->machine;
-    VALUE_EACH (item, value) {
-        if (search->is_over)
-            return;
-        if (item->kind == VALUE_TEXT) {
-            search->is_over = item->trace && !search->visit(item, search->context);
-        } else if (item->kind == VALUE_NATIVE) {
-            meet(search, item->held);
-        } else if (item->memo != machine->searches) {
-            ((Value *)item)->memo = machine->searches;
-            VEC_PUSH(machine->arena, &machine->to_search, item);
-        }
+    if (value->kind == VALUE_TEXT) {
+        search->is_over = !search->visit(value, search->context);
+    } else if (value->kind == VALUE_NATIVE) {
+        if (!is_plain(value->held))
+            meet(search, value->held);
+    } else if (value->kind == VALUE_CHOICE) {
+        for (size_t i = 0; i < value->choice.len && !search->is_over; i++)
+            if (!is_plain(value->choice.items[i]))
+                meet(search, value->choice.items[i]);
+    } else if (value->memo != machine->searches) {
+        ((Value *)value)->memo = machine->searches;
+        VEC_PUSH(machine->arena, &machine->to_search, value);
     }
 }
 
 size_t relevance_search(Machine *machine, const Value *value, TextVisitor *visit, void *context)
 {
+    if (is_plain(value))
+        return 0;
     Search search = {machine, visit, context, false};
     machine->searches++;
     machine->to_search.len = 0;
@@ -121,7 +131,8 @@ size_t relevance_search(Machine *machine, const Value *value, TextVisitor *visit
         const Value *holder = machine->to_search.items[at];
         size_t count = value_part_count(holder);
         for (size_t i = 0; i < count && !search.is_over; i++, parts++)
-            meet(&search, value_part(holder, i));
+            if (!is_plain(value_part(holder, i)))
+                meet(&search, value_part(holder, i));
     }
     machine_spend(machine, parts / PARTS_PER_STEP);
     return machine->to_search.len;
@@ -142,7 +153,9 @@ static bool rate(const Value *text, void *context)
 
 Relevance relevance_of(Machine *machine, const Value *value)
 {
-    if (value && value->kind == VALUE_TEXT)
+    if (is_plain(value))
+        return RELEVANCE_NONE;
+    if (value->kind == VALUE_TEXT)
         return relevance_of_text(machine, value);
     Rating rating = {machine, RELEVANCE_NONE};
     relevance_search(machine, value, rate, &rating);

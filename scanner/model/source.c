@@ -4,6 +4,7 @@
 
 #include "scanner/base/map.h"
 #include "scanner/base/path.h"
+#include "scanner/model/evidence.h"
 
 typedef struct {
     const char *name;
@@ -190,6 +191,7 @@ const Source *source_of_file(Arena *arena, Str name, Str bytes, Language languag
 {
     Source *source = NEW(arena, Source);
     *source = (Source){.name = name, .text = str_without_bom(bytes), .language = language};
+    source->is_test = file_is_test(name);
     if (str_find_byte(bytes, '\n') == NOT_FOUND)
         source->text = str_replace(arena, source->text, S("\r"), S("\n"));
     if (language == LANGUAGE_RUST)

@@ -55,6 +55,7 @@ struct Source {
     Place host;            /* for a text that another runs or holds: the statement that does so */
     const Step *origin;    /* and where that text came from */
     VEC(Excerpt) excerpts; /* in order; only where the host lies in pieces, as a notebook does */
+    bool is_test;          /* by its name */
     size_t tests;          /* where the tests begin, in a file that ends with its own; or 0 */
 };
 

@@ -93,7 +93,10 @@ const Value *world_bytes(Machine *machine, const Store *store, const Step *trace
 
 static bool next_bytes(Str text, size_t from, Hole *hole)
 {
-    for (; hole_find(text, from, hole); from = hole->end)
+    size_t kind = str_find_byte(str_skip(text, from), HOLE_BYTES);
+    if (kind == NOT_FOUND)
+        return false;
+    for (from += kind - (kind > 0); hole_find(text, from, hole); from = hole->end)
         if (hole->kind == HOLE_BYTES)
             return true;
     return false;

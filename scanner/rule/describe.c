@@ -14,11 +14,10 @@ typedef struct {
 
 static Position advance(Position at, Str text)
 {
-    for (size_t i = 0; i < text.len; i++) {
+    for (size_t end; (end = str_find_byte(text, '\n')) != NOT_FOUND; text = str_skip(text, end + 1))
+        at = (Position){at.line + 1, 1};
+    for (size_t i = 0; i < text.len; i++)
         at.column += (text.ptr[i] & 0xc0) != 0x80;
-        if (text.ptr[i] == '\n')
-            at = (Position){at.line + 1, 1};
-    }
     return at;
 }
 

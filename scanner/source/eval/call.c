@@ -73,9 +73,10 @@ bool is_handed_a_store(Interp *in, const Invocation *call)
     return false;
 }
 
-static bool is_worth_seeking(Interp *in, Str name, const Invocation *call)
+/* In other files, even when it is handed no store. */
+static bool is_worth_seeking(const Interp *in, Str name)
 {
-    return in->seeks_origins || is_lead(in, name) || is_handed_a_store(in, call);
+    return in->seeks_origins || is_lead(in, name);
 }
 
 /* require("x") and import("x") are imports. */
@@ -117,8 +118,9 @@ static const Value *call_symbol(Interp *in, Symbol *symbol, const Invocation *ca
         return result;
     const Node *type = symbol->parent ? symbol->parent->type : NULL;
     bool may_be_callback = !symbol->is_free && (!type || type->kind == NODE_NAME);
-    in->counts.handed += may_be_callback && is_handed_a_store(in, call);
-    bool eager = is_worth_seeking(in, symbol->name, call);
+    bool is_handed = is_handed_a_store(in, call);
+    in->counts.handed += may_be_callback && is_handed;
+    bool eager = is_handed || is_worth_seeking(in, symbol->name);
     const Value *target = eager ? symbol_resolve(in, symbol) : NULL;
     if (!target && eager && call->self)
         target = method_of(in, call->self, call->name, true);
@@ -263,7 +265,7 @@ static const Value *call_method(Interp *in, const Invocation *call)
     result = result ? result : call_language_method(in, call);
     if (result)
         return result;
-    bool eager = is_worth_seeking(in, call->name, call);
+    bool eager = is_worth_seeking(in, call->name) || is_handed_a_store(in, call);
     method = eager ? method_of(in, call->self, call->name, true) : NULL;
     if (!method && is_untyped_sign_in(in, call))
         method = foreign_method(in, call->scope, S(""), call->name, call->self);

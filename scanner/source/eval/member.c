@@ -114,24 +114,30 @@ static const Value *field_of(Interp *in, const Value *record, Str name)
                : foreign_method(in, class->scope, class->name, name, record);
 }
 
+static const Value *read_one(Interp *in, const Value *value)
+{
+    const Object *symbol = object_of(value, OBJECT_SYMBOL);
+    const Value *resolved = symbol && symbol->symbol->is_free && is_lead(in, symbol->symbol->name)
+                                ? symbol_resolve(in, symbol->symbol)
+                                : NULL;
+    value = resolved ? resolved : value;
+    const Object *getter = object_of(value, OBJECT_FUNCTION);
+    return getter && (getter->function->node->flags & NODE_GETTER)
+               ? call_function(in, getter->function, getter->value, (ArgumentList){0})
+               : value;
+}
+
 const Value *read_through(Interp *in, const Value *value)
 {
-    if (value->kind != VALUE_NATIVE && value->kind != VALUE_CHOICE)
-        return value;
-    const Value *read = NULL;
-    VALUE_EACH (item, value) {
-        const Object *symbol = object_of(item, OBJECT_SYMBOL);
-        const Value *resolved =
-            symbol && symbol->symbol->is_free && is_lead(in, symbol->symbol->name)
-                ? symbol_resolve(in, symbol->symbol)
-                : NULL;
-        item = resolved ? resolved : item;
-        const Object *getter = object_of(item, OBJECT_FUNCTION);
-        if (getter && (getter->function->node->flags & NODE_GETTER))
-            item = call_function(in, getter->function, getter->value, (ArgumentList){0});
-        read = value_either(in->machine, read, item);
+    if (value->kind != VALUE_CHOICE)
+        return value->kind == VALUE_NATIVE ? read_one(in, value) : value;
+    const Value *items[LIMIT_STORE_ALTERNATIVES];
+    bool differs = false;
+    for (size_t i = 0; i < value->choice.len; i++) {
+        items[i] = read_one(in, value->choice.items[i]);
+        differs |= items[i] != value->choice.items[i];
     }
-    return read;
+    return differs ? value_any_of(in->machine, (ValueList){items, value->choice.len, 0}) : value;
 }
 
 /* The instance that an unknown of a declared type stands for. Another file is read for the type

@@ -38,9 +38,10 @@ Binding *scope_binding(Interp *in, Scope *scope, Str name)
 
 Binding *scope_find(const Scope *scope, Str name)
 {
+    uint64_t hash = str_hash(name);
     Binding *binding = NULL;
     for (; scope && !binding; scope = scope->parent)
-        binding = map_get(&scope->names, name);
+        binding = map_get_hashed(&scope->names, name, hash);
     return binding;
 }
 
@@ -84,8 +85,7 @@ static Binding *find_binding(Scope *scope, Str name, bool *passed_class)
 {
     uint64_t hash = str_hash(name);
     for (Scope *outer = scope; outer; outer = outer->parent) {
-        Binding *binding =
-            outer->names.entries.len ? map_get_hashed(&outer->names, name, hash) : NULL;
+        Binding *binding = map_get_hashed(&outer->names, name, hash);
         if (outer->kind != SCOPE_OF_CLASS || outer == scope) {
             if (binding)
                 return binding;
