@@ -152,7 +152,7 @@ static bool sets_needed_name(const Interp *in, const Scope *scope, const Node *n
 
 static bool gives_store(Interp *in, const Function *function)
 {
-    return function->fills_store || function->hands_out_store ||
+    return function->fills_store || function->hands_out_store || function->handed_back ||
            relevance_of(in->machine, function->result);
 }
 
@@ -205,7 +205,8 @@ static bool note_scope(Interp *in, const Scope *scope)
     bool any = false;
     for (size_t i = 0; i < scope->names.entries.len; i++) {
         MapEntry entry = scope->names.entries.items[i];
-        any |= note_name(in, entry.key, ((const Binding *)entry.value)->value);
+        const Binding *binding = entry.value;
+        any |= note_name(in, entry.key, value_either(in->machine, binding->value, binding->stores));
     }
     return any;
 }
@@ -239,10 +240,26 @@ void bodies_note_method(Interp *in, Str field)
         enliven(in, field, NULL, true);
 }
 
-void bodies_run_again(Interp *in, Function *closure)
+void bodies_run_again(Interp *in, Function *function)
 {
-    closure->was_run &= closure->active.len > 0;
+    function->was_run &= function->active.len > 0;
+    if (function->scope->kind >= SCOPE_OF_CLASS && !function->was_run)
+        function->result = NULL;
     in->bodies->has_news |= in->round > 0;
+}
+
+bool bodies_may_have_read(Interp *in, const Binding *variable, Str name)
+{
+    if (!variable->value || !variable->value->trace || in->place.source != in->entry->tree->source)
+        return false;
+    for (size_t i = 0; i < in->bodies->functions.len && machine_spend(in->machine, 1); i++) {
+        const Node *node = in->bodies->functions.items[i]->node;
+        if (node->end <= in->place.start &&
+            machine_spend(in->machine, (node->end - node->start) / LIMIT_BYTES_PER_STEP) &&
+            str_contains(place_text(place_of(in->entry->scope, node)), name))
+            return true;
+    }
+    return false;
 }
 
 void bodies_note_home(Interp *in)

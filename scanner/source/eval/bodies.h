@@ -17,8 +17,12 @@ void bodies_add(Interp *in, Function *function);
 void bodies_note_method(Interp *in, Str field);
 void bodies_note_home(Interp *in);
 
-/* Has a closure run on its own, although it has run before. */
-void bodies_run_again(Interp *in, Function *closure);
+/* Has a function run on its own, although it has run before. */
+void bodies_run_again(Interp *in, Function *function);
+
+/* Whether a module's variable holds a store that a function above the current statement may read.
+ */
+bool bodies_may_have_read(Interp *in, const Binding *variable, Str name);
 
 /* Whether running a closure could matter even if nothing uses its result. */
 bool body_may_matter(Interp *in, const Function *function);

@@ -229,11 +229,15 @@ const Value *call_back(Interp *in, Scope *scope, const Value *callee, const Valu
     return call_value(in, callee, &call);
 }
 
-/* A sign-in that was decoded into a struct, or put in one from another file, has lost its type. */
-static bool is_untyped_sign_in(Interp *in, const Invocation *call)
+/* A sign-in that was decoded into a struct, or put in one from another file, has lost its type.
+ * A path has none, but the project may have extended the library's. */
+static bool is_untyped_store(Interp *in, const Invocation *call)
 {
-    return dialect_in(call->scope)->decodes_into_types &&
-           (is_bytes(call->self) || is_plain_record(call->self)) &&
+    const Dialect *dialect = dialect_in(call->scope);
+    if (dialect->extends_types && call->self->kind == VALUE_TEXT &&
+        relevance_of(in->machine, call->self) == RELEVANCE_STORE)
+        return true;
+    return dialect->decodes_into_types && (is_bytes(call->self) || is_plain_record(call->self)) &&
            world_bytes_in(in->machine, call->self);
 }
 
@@ -267,7 +271,7 @@ static const Value *call_method(Interp *in, const Invocation *call)
         return result;
     bool eager = is_worth_seeking(in, call->name) || is_handed_a_store(in, call);
     method = eager ? method_of(in, call->self, call->name, true) : NULL;
-    if (!method && is_untyped_sign_in(in, call))
+    if (!method && is_untyped_store(in, call))
         method = foreign_method(in, call->scope, S(""), call->name, call->self);
     else if (!method && eager && (call->self->kind != VALUE_TEXT || value_is_unknown(call->self)))
         method = foreign_method(in, call->scope, S(""), call->name, NULL);

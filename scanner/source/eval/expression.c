@@ -2,6 +2,7 @@
 #include "scanner/source/eval/expression.h"
 
 #include "scanner/base/limits.h"
+#include "scanner/source/eval/bodies.h"
 #include "scanner/source/eval/call.h"
 #include "scanner/source/eval/compare.h"
 #include "scanner/source/eval/declare.h"
@@ -52,7 +53,7 @@ static void spread_into(Interp *in, ArgumentList *arguments, const Value *value,
     for (size_t i = 0; i < merged.entries.len; i++) {
         MapEntry field = merged.entries.items[i];
         VEC_PUSH(in->arena, arguments,
-                 (Argument){is_positional ? (Str){0} : field.key, field.value, node});
+                 (Argument){is_positional ? (Str){0} : field.key, field.value, .node = node});
     }
 }
 
@@ -60,13 +61,14 @@ ArgumentList evaluate_arguments(Interp *in, Scope *scope, const Node *list)
 {
     ArgumentList arguments = {0};
     NODE_EACH (node, list) {
-        Argument argument = {.node = node->kind == NODE_PAIR ? node->b : node};
+        Argument argument = {.node = node->kind == NODE_PAIR ? node->b : node, .scope = scope};
         if (node->kind == NODE_PAIR) {
             argument.label = str_skip(node->text, 0);
             if (node->a && !value_is_known(evaluate(in, scope, node->a), &argument.label))
                 argument.label = S("");
         }
-        argument.value = evaluate(in, scope, node->kind == NODE_SPREAD ? node->a : argument.node);
+        argument.value = with_what_it_gives(
+            in, evaluate(in, scope, node->kind == NODE_SPREAD ? node->a : argument.node));
         bool is_several = dialect_in(scope)->several_results && node == list && !node->next &&
                           argument.value->kind == VALUE_RECORD &&
                           argument.value->record->type == &tuple_type;
@@ -114,6 +116,8 @@ static const Value *evaluate_record(Interp *in, Scope *scope, const Node *node)
             !scope->self) {
             method->function->owner = record;
             method->function->key = key;
+            if (method->function->was_run) /* before it had a receiver */
+                bodies_run_again(in, method->function);
         }
         learn_field(in, node->b ? node->b->text : S(""), key, value);
     }

@@ -123,6 +123,8 @@ static bool is_worth_following(Interp *in, Function *function, const Value *self
         return true;
     if (has_spare_steps(in) || function->scope->module == in->entry)
         summarise(in, function);
+    if (function->handed_back)
+        return true;
     if (!function->result || !has_spare_steps(in) || depth >= LIMIT_PLAIN_CALL_DEPTH)
         return false;
     bool is_shallow = depth <= LIMIT_WORD_CALL_DEPTH;

@@ -5,7 +5,7 @@
  *
  *   - it is handed a store;
  *   - the function is small, as getters and wrappers of path joins are;
- *   - it fills a store with what it is given, or hands a store to what it is given;
+ *   - it fills a store with what it is given, or puts a store into what it is given;
  *   - it gives a store, since the arguments may say which; or
  *   - it touches a store and is handed a harness's name.
  *

@@ -3,6 +3,7 @@
 #include "scanner/base/limits.h"
 #include "scanner/model/loss.h"
 #include "scanner/source/eval/bodies.h"
+#include "scanner/source/eval/exit.h"
 #include "scanner/source/eval/expression.h"
 #include "scanner/source/eval/follow.h"
 #include "scanner/source/eval/member.h"
@@ -27,7 +28,7 @@ const Value *run_function(Interp *in, Function *function, const Value *self, Arg
     Scope *scope = scope_new(in, function->scope, SCOPE_OF_FUNCTION);
     scope->function = function;
     self = self ? self : function->owner;
-    scope->self = !self ? scope->self : is_bytes(self) ? pass_argument(in, self) : self;
+    scope->self = !self ? scope->self : self->kind == VALUE_TEXT ? pass_argument(in, self) : self;
     Activation activation = {0};
     Activation *outer = in->activation;
     Place site = in->place;
@@ -45,7 +46,7 @@ const Value *run_function(Interp *in, Function *function, const Value *self, Arg
         activation.returned = value_either(in->machine, activation.returned,
                                            node->flags & NODE_YIELDS_LAST ? last : nil_value());
     if (in->flow != FLOW_LEFT)
-        token_note_return(in);
+        exit_function(in);
     in->machine->absent = absence_in_either(
         in->arena, activation.has_absent ? activation.absent : in->machine->absent,
         activation.absent_after_tests);
@@ -59,6 +60,8 @@ const Value *run_function(Interp *in, Function *function, const Value *self, Arg
     function->active.len--;
     in->activation = outer;
     in->flow = flow;
+    const Value *handed_back = exit_hand_back(in, &activation);
+    function->handed_back = signature.ptr ? function->handed_back : handed_back;
     if (activation.yielded.len && (node->flags & NODE_FIXTURE))
         return activation.yielded.items[0];
     if (activation.yielded.len)
@@ -101,6 +104,27 @@ void summarise(Interp *in, Function *function)
     size_t spent = steps - machine->steps_left;
     function->is_small = spent - (in->summary_steps - summary_steps) <= LIMIT_SMALL_FUNCTION;
     in->summary_steps = summary_steps + spent;
+}
+
+const Value *with_what_it_gives(Interp *in, const Value *value)
+{
+    const Object *object = object_of(value, OBJECT_FUNCTION);
+    if (!object || value->held)
+        return value;
+    Function *function = object->function;
+    const Node *node = function->node;
+    bool is_one_expression =
+        node->b && (node->b->kind != NODE_BLOCK ||
+                    (node->b->a && !node->b->a->next &&
+                     (node->b->a->kind == NODE_RETURN || (node->flags & NODE_YIELDS_LAST))));
+    bool is_getter = node->text.len || (!node->a && is_one_expression &&
+                                        node->end - node->start < LIMIT_INLINE_LAMBDA);
+    if (is_getter && !function->result && function->scope->module == in->entry &&
+        body_may_matter(in, function))
+        summarise(in, function);
+    return relevance_of(in->machine, function->result) == RELEVANCE_STORE
+               ? value_native(in->arena, object, function->result)
+               : value;
 }
 
 Str constructor_name(const Scope *scope)

@@ -17,6 +17,8 @@ typedef struct Binding Binding;
 typedef struct Function Function;
 typedef struct Class Class;
 typedef struct Bodies Bodies;
+typedef struct Deferred Deferred;
+typedef struct Reference Reference;
 typedef VEC(const Node *) NodeList;
 
 typedef enum {
@@ -31,6 +33,10 @@ typedef struct {
     const Value *returned; /* NULL until something is */
     ValueList yielded;
     const Value *broke_with; /* out of the innermost loop or switch; NULL if nothing has */
+
+    /* See exit.h. */
+    Deferred *deferred;
+    Reference *references;
 
     /* See token.h. */
     unsigned token_tests;              /* branches in progress that ask whether there is a token */

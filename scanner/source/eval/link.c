@@ -218,7 +218,9 @@ static void offer(Interp *in, LeadKind kind, Str owner, Str name, const Value *v
 {
     VALUE_EACH (item, value) {
         const Object *function = object_of(item, OBJECT_FUNCTION);
-        const Value *given = function ? function->function->result : item;
+        const Value *given = function ? value_either(in->machine, function->function->result,
+                                                     function->function->handed_back)
+                                      : item;
         if ((function && function->function->fills_store && function->function->node->a) ||
             relevance_of(in->machine, given) == RELEVANCE_STORE) {
             in->linker->offer(in->linker, (Lead){kind, owner, name, .value = given});

@@ -2,6 +2,7 @@
 #include "scanner/source/eval/member.h"
 
 #include "scanner/base/limits.h"
+#include "scanner/source/eval/bodies.h"
 #include "scanner/source/eval/call.h"
 #include "scanner/source/eval/expression.h"
 #include "scanner/source/eval/follow.h"
@@ -336,6 +337,12 @@ void store_member(Interp *in, const Value *object, Str name, const Value *value)
             continue;
         void **slot = map_slot(in->arena, &item->record->fields, name);
         *slot = (void *)value_either(in->machine, without_nil(in, *slot), value);
-        learn_field(in, class_of(item) ? class_of(item)->name : S(""), name, value);
+        Class *class = class_of(item);
+        learn_field(in, class ? class->name : S(""), name, value);
+        if (class && class->typical && item != class->typical &&
+            object_of(value, OBJECT_FUNCTION) && value->held) {
+            store_member(in, class->typical, name, value);
+            bodies_note_method(in, name);
+        }
     }
 }

@@ -13,6 +13,7 @@ struct Function {
 
     /* Its summary: what one run with unknown arguments gave. */
     const Value *result;
+    const Value *handed_back; /* through its parameters; NULL unless it bears on a store */
     const Absence *absent;
     bool touches_store;
     bool fills_store;     /* with something unknown, such as its argument */
@@ -79,6 +80,7 @@ typedef struct {
     Str label;
     const Value *value;
     const Node *node; /* may be NULL */
+    Scope *scope;     /* of the node, where that may be a variable to assign */
 } Argument;
 
 typedef VEC(Argument) ArgumentList;

@@ -2,6 +2,7 @@
 
 #include "scanner/base/limits.h"
 #include "scanner/model/relevance.h"
+#include "scanner/source/eval/exit.h"
 #include "scanner/source/eval/expression.h"
 #include "scanner/source/eval/function.h"
 #include "scanner/source/eval/link.h"
@@ -10,19 +11,19 @@
 #include "scanner/source/eval/scope.h"
 
 /* The argument for a parameter: by label, or else the next by position. */
-static const Value *take_argument(const Scope *scope, const Node *parameter, ArgumentList arguments,
-                                  size_t *next)
+static const Argument *take_argument(const Scope *scope, const Node *parameter,
+                                     ArgumentList arguments, size_t *next)
 {
     for (size_t i = 0; i < arguments.len; i++) {
         if (arguments.items[i].label.len &&
             is_same_name(scope, arguments.items[i].label, parameter->text)) {
             *next = dialect_in(scope)->labels_keep_order ? i + 1 : *next;
-            return arguments.items[i].value;
+            return &arguments.items[i];
         }
     }
     if (*next >= arguments.len || arguments.items[*next].label.len)
         return NULL;
-    return arguments.items[(*next)++].value;
+    return &arguments.items[(*next)++];
 }
 
 static const Value *take_rest(Interp *in, ArgumentList arguments, size_t *next)
@@ -92,9 +93,10 @@ static const Value *fixture_named(Interp *in, Scope *scope, Str name)
     return fixture->function->result;
 }
 
-static void bind_parameter(Interp *in, Scope *scope, const Node *parameter, const Value *given,
-                           bool alone)
+static void bind_parameter(Interp *in, Scope *scope, const Node *parameter,
+                           const Argument *argument, bool alone)
 {
+    const Value *given = argument ? argument->value : NULL;
     const Value *value = given ? pass_argument(in, given) : NULL;
     if (alone)
         value = fixture_named(in, scope, parameter->text);
@@ -107,6 +109,10 @@ static void bind_parameter(Interp *in, Scope *scope, const Node *parameter, cons
                  takes_default && value == nil_value() ? absent_value() : value, true);
     if ((parameter->flags & NODE_FIELD) && scope->class)
         store_member(in, scope_self(in, scope), parameter->text, value);
+    Binding *reference =
+        parameter->flags & NODE_REFERS ? map_get(&scope->names, parameter->a->text) : NULL;
+    if (reference)
+        exit_note_reference(in, reference, argument);
 }
 
 /* A Swift or Ruby closure that names no parameters has them by number. */
@@ -126,7 +132,9 @@ void bind_parameters(Interp *in, Scope *scope, const Node *function, ArgumentLis
 {
     const Node *parameters = function->a;
     size_t next = 0;
-    if ((function->flags & NODE_RECEIVES) && scope->class) {
+    bool extends = parameters && (parameters->flags & NODE_RECEIVES) && scope->self &&
+                   scope->class && scope->self != scope->class->typical;
+    if (extends || ((function->flags & NODE_RECEIVES) && scope->class)) {
         const Value *self = scope_self(in, scope);
         if (str_is(parameters->text, "cls"))
             self = object_new(in, (Object){.kind = OBJECT_CLASS, .class = scope->class});

@@ -142,9 +142,10 @@ static const Value *read_variable(Interp *in, const Scope *scope, Binding *bindi
 {
     const Value *value = binding_value(in, binding);
     bool is_local = binding->scope->kind < SCOPE_OF_CLASS;
-    Function *closure = is_local || binding->stores ? capturing_function(scope, binding) : NULL;
+    bool may_change = is_local || in->round == 0;
+    Function *closure = may_change || binding->stores ? capturing_function(scope, binding) : NULL;
     size_t count = binding->readers.len;
-    if (closure && is_local && (count == 0 || binding->readers.items[count - 1] != closure))
+    if (closure && may_change && (count == 0 || binding->readers.items[count - 1] != closure))
         VEC_PUSH(in->arena, &binding->readers, closure);
     return closure && closure != binding->setter ? value_either(in->machine, value, binding->stores)
                                                  : value;
@@ -220,6 +221,8 @@ void scope_assign(Interp *in, Scope *scope, Str name, const Value *value, bool d
         return;
     }
     binding->setter = declares ? NULL : capturing_function(scope, binding);
+    if (binding->scope->kind == SCOPE_OF_MODULE && bodies_may_have_read(in, binding, name))
+        share_with_closures(in, binding, binding->value);
     if (binding->readers.len || binding->setter)
         share_with_closures(in, binding, value);
     in->counts.kept += is_outer && relevance_of(in->machine, value);

@@ -4,6 +4,7 @@
 #include "scanner/base/limits.h"
 #include "scanner/model/relevance.h"
 #include "scanner/source/eval/declare.h"
+#include "scanner/source/eval/exit.h"
 #include "scanner/source/eval/expression.h"
 #include "scanner/source/eval/follow.h"
 #include "scanner/source/eval/object.h"
@@ -68,8 +69,11 @@ static const Value *execute_block(Interp *in, Scope *scope, const Node *block)
     NODE_EACH (statement, block->a) {
         if (statement->flags & NODE_LABELLED)
             in->flow = FLOW_ON;
-        if (in->flow == FLOW_ON && !in->machine->out_of_steps)
-            last = execute(in, scope, statement);
+        if (in->flow != FLOW_ON || in->machine->out_of_steps)
+            continue;
+        last = execute(in, scope, statement);
+        if (statement->flags & NODE_DEFERRED)
+            exit_note_deferred(in, scope, statement);
     }
     return last;
 }
@@ -340,7 +344,7 @@ static const Value *execute_jump(Interp *in, Scope *scope, const Node *node)
         activation->returned = value_either(in->machine, activation->returned,
                                             value_through(in->arena, value, in->place, NULL));
     if (node->kind == NODE_RETURN)
-        token_note_return(in);
+        exit_function(in);
     Flow skip = str_is(node->text, "break") ? FLOW_BROKE : FLOW_CONTINUED;
     in->flow = node->kind == NODE_SKIP ? skip : FLOW_LEFT;
     if (in->flow == FLOW_BROKE)

@@ -1,5 +1,6 @@
 /* What an unknown call does with a store's path or bytes. */
 #include "scanner/source/eval/bodies.h"
+#include "scanner/source/eval/pattern.h"
 #include "scanner/source/guess/guess.h"
 
 /* A message that ends in a path. */
@@ -224,9 +225,16 @@ const Value *call_unknown(Interp *in, const Invocation *call)
     const Value *handle = wrapped_handle(call);
     if (handle)
         return handle;
-    return runs_a_command(in, call, has_store)
-               ? run_arguments(in, call, receiver_says(in, call, WORDS_GUEST))
-               : guess_result(in, call);
+    const Value *result = runs_a_command(in, call, has_store)
+                              ? run_arguments(in, call, receiver_says(in, call, WORDS_GUEST))
+                              : guess_result(in, call);
+    /* TryParse(bytes, out var login) gives its result there. */
+    for (size_t i = 0; i < call->arguments.len; i++) {
+        const Node *variable = call->arguments.items[i].node;
+        if (variable && (variable->flags & NODE_REFERS))
+            bind_pattern(in, call->scope, variable, result, variable->flags & NODE_DECLARES);
+    }
+    return result;
 }
 
 /* "two-instances": one instance stands for all of its class, so in copy(old.home(), new.home())

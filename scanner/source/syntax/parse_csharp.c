@@ -1,7 +1,7 @@
 /* C#'s declarations, which start with a type and no keyword. */
 #include "scanner/source/syntax/parser.h"
 
-enum { LONGEST_TYPE = 32, MOST_PARAMETERS = 16 };
+enum { LONGEST_TYPE = 32 };
 
 static bool is_array_mark(const Token *token)
 {
@@ -27,28 +27,6 @@ const Token *after_csharp_type(const Parser *p)
             break;
     }
     return ahead.token;
-}
-
-/* What TryRead(out string text) gives through a parameter, it yields as {position: value}.
- * lower_csharp_call() takes it from there. */
-Node *with_out_value(Parser *p, Node *statement)
-{
-    if (!p->attempt || statement->kind != NODE_BIND || statement->a->kind != NODE_NAME)
-        return statement;
-    size_t position = 0;
-    NODE_EACH (parameter, p->attempt->a) {
-        Str written = str_slice(p->source->text, parameter->start, parameter->end);
-        if (str_eq(parameter->text, statement->a->text) && str_contains(written, S("out "))) {
-            Node *pair = node_over(p, NODE_PAIR, NULL, node_name(p, parameter->text));
-            pair->text = str_format(p->arena, "out %zu", position);
-            return node_block(
-                p, statement,
-                node_over(p, NODE_YIELD, node_over(p, NODE_RECORD, pair, NULL), NULL));
-        }
-        if (++position == MOST_PARAMETERS)
-            break;
-    }
-    return statement;
 }
 
 /* a = 1, b = 2 */
@@ -87,11 +65,7 @@ static Node *parse_typed(Parser *p, Node *type)
     name->kind = NODE_FUNCTION;
     name->flags = AT(p, "=>") ? NODE_GETTER : 0;
     name->c = type;
-    const Node *outer = p->attempt;
-    p->attempt = str_starts(name->text, S("Try")) ? name : NULL;
-    parse_signature_and_body(p, name);
-    p->attempt = outer;
-    return name;
+    return parse_signature_and_body(p, name);
 }
 
 Node *parse_csharp_declaration(Parser *p)

@@ -115,39 +115,13 @@ Node *parse_csharp_value(Parser *p, Node *type)
     return parse_construction(p, type, advance(p)->start);
 }
 
-/* TryRead(out var text)  is  { results = TryRead(text); text = results[?]["out 0"]; ? }. */
-static Node *take_out_values(Parser *p, Node *call)
-{
-    Str name = str_format(p->arena, "results %u", call->start);
-    NodeChain steps = {0};
-    size_t position = 0;
-    NODE_EACH (argument, str_starts(call->a->text, S("Try")) ? call->b : NULL) {
-        if (argument->kind == NODE_NAME && (argument->flags & NODE_DECLARES)) {
-            Node *result = node_over(p, NODE_INDEX, node_name(p, name), node_new(p, NODE_OPAQUE));
-            Node *value = node_member(p, result, str_format(p->arena, "out %zu", position));
-            chain_add(&steps, node_declaration(p, node_name(p, argument->text), value));
-        }
-        position++;
-    }
-    if (!steps.first)
-        return call;
-    Node *results = node_declaration(p, node_name(p, name), call);
-    results->next = steps.first;
-    for (Node *step = results; step; step = step->next) {
-        step->start = call->start;
-        step->end = call->end;
-    }
-    chain_add(&steps, node_new(p, NODE_OPAQUE));
-    return node_shared_block(p, results);
-}
-
 /* table.TryGetValue(key, out var value)  is  value = table[key]. */
 Node *lower_csharp_call(Parser *p, Node *call)
 {
     Node *key = call->b, *variable = key ? key->next : NULL;
     if (!variable || variable->kind != NODE_NAME || call->a->kind != NODE_MEMBER ||
         !str_in(call->a->text, "TryGetValue TryGetProperty TryGetPropertyValue"))
-        return take_out_values(p, call);
+        return call;
     key->next = NULL;
     Node *bind = node_declaration(p, variable, node_over(p, NODE_INDEX, call->a->a, key));
     bind->start = call->start;

@@ -35,6 +35,16 @@ static Node *parse_leading_type(Parser *p)
     return has_type ? parse_type(p) : NULL;
 }
 
+/* Whether the tokens from `start` to here make a parameter a reference. */
+static bool has_reference_mark(const Parser *p, const Token *start)
+{
+    for (const char *marks = p->dialect->reference_marks; marks && start < p->token;
+         start = token_after(p, start))
+        if (str_in(start->text, marks))
+            return true;
+    return false;
+}
+
 /* [marks] [type] [label] name [: type] [= default] */
 Node *parse_parameter(Parser *p)
 {
@@ -43,6 +53,7 @@ Node *parse_parameter(Parser *p)
     skip_attributes(p);
     bind->flags =
         NODE_DECLARES | (p->dialect->parameter_fields && p->token != before ? NODE_FIELD : 0);
+    bind->flags |= speaks(p, CS) && AT(p, "this") ? NODE_RECEIVES : 0;
     bool gathers = speaks(p, CS) && ACCEPT(p, "params");
     bind->c = p->dialect->types_first ? parse_leading_type(p) : NULL;
     bind->flags |= p->dialect->star_spreads && AT(p, "**") ? NODE_KEYS : 0;
@@ -54,6 +65,7 @@ Node *parse_parameter(Parser *p)
     bind->a = parse_parameter_name(p);
     bind->text = bind->text.len ? bind->text : bind->a->text;
     str_strip_prefix(&bind->text, speaks(p, PHP) ? S("$") : S(""));
+    const Token *marks = p->dialect->types_first ? before : p->token;
     ACCEPT(p, "?");
     if (speaks(p, GO) && !at_limit(p) && !AT(p, ",")) {
         gathers = AT(p, "...");
@@ -64,6 +76,7 @@ Node *parse_parameter(Parser *p)
     } else if (!p->in_header && ACCEPT(p, ":")) {
         bind->c = parse_type(p);
     }
+    bind->flags |= has_reference_mark(p, marks) ? NODE_REFERS : 0;
     if (ACCEPT(p, "="))
         bind->b = parse_default(p);
     if (gathers)
@@ -125,8 +138,10 @@ static void parse_ruby_method(Parser *p, Node *function)
 static void share_types(Node *parameters)
 {
     for (Node *untyped = parameters, *typed = parameters; typed; typed = typed->next)
-        for (; typed->end > typed->a->end && untyped != typed->next; untyped = untyped->next)
+        for (; typed->end > typed->a->end && untyped != typed->next; untyped = untyped->next) {
             untyped->c = typed->c;
+            untyped->flags |= typed->flags & NODE_REFERS;
+        }
 }
 
 /* Go's named result is a variable of the whole body. */

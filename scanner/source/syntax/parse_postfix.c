@@ -16,11 +16,13 @@ static Node *parse_value(Parser *p)
     if (speaks(p, CS)) {
         bool is_out = ACCEPT(p, "out");
         const Token *name = after_csharp_type(p);
-        if (name && name->kind == TOKEN_NAME && !str_in(p->token->text, "new await ref in throw") &&
-            (name + 1 == p->limit || IS(name + 1, ",")))
-            p->token = name;
+        bool declares = name && name->kind == TOKEN_NAME &&
+                        !str_in(p->token->text, "new await ref in throw") &&
+                        (name + 1 == p->limit || IS(name + 1, ","));
+        p->token = declares ? name : p->token;
         Node *value = parse_expression(p);
-        value->flags |= is_out && value->kind == NODE_NAME ? NODE_DECLARES : 0;
+        value->flags |=
+            is_out && value->kind == NODE_NAME ? NODE_REFERS | (declares ? NODE_DECLARES : 0) : 0;
         return value;
     }
     return parse_expression(p);

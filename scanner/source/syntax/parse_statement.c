@@ -65,7 +65,7 @@ static Node *parse_plain_statement(Parser *p)
     node = parse_assignment(p);
     while (p->dialect->headers_in_parentheses && ACCEPT(p, ","))
         node = node_block(p, node, parse_assignment(p));
-    return speaks(p, RB) ? parse_modifiers(p, node) : with_out_value(p, node);
+    return speaks(p, RB) ? parse_modifiers(p, node) : node;
 }
 
 Node *parse_statement(Parser *p)
@@ -77,6 +77,7 @@ Node *parse_statement(Parser *p)
         is_labelled = true;
     Attributes attributes = parse_attributes(p);
     bool is_block = AT(p, "{");
+    bool is_deferred = AT(p, "defer") && (IS(peek(p), "{") || IS(peek(p), "func"));
     Node *node = parse_plain_statement(p);
     if (node->kind == NODE_FUNCTION)
         apply_attributes(node, attributes);
@@ -86,7 +87,7 @@ Node *parse_statement(Parser *p)
         if (is_block && AT(p, "#") && IS(token_after(p, peek(p)), "{"))
             node->c = descend(p, parse_statement);
     }
-    node->flags |= is_labelled ? NODE_LABELLED : 0;
+    node->flags |= (is_labelled ? NODE_LABELLED : 0) | (is_deferred ? NODE_DEFERRED : 0);
     return node;
 }
 

@@ -28,7 +28,6 @@ typedef struct {
     bool too_deep;
     const Node *result;          /* Go: the named result of the function being read, if any */
     const Token *colon_body_end; /* PHP: where the last body that began with a colon ended */
-    const Node *attempt;         /* C#: the method being read, if its name starts with Try */
     bool among_members;          /* of a file, a class or a namespace, and not in a body */
     NodeChain strays;            /* code that has no place in its statement; see keep_stray() */
     Map functions, switches;     /* PowerShell: those that the file declares, in lower case */
@@ -190,7 +189,6 @@ Production parse_class, parse_go_types, parse_namespace, parse_enum_case, parse_
 /* parse_csharp.c */
 const Token *after_csharp_type(const Parser *p); /* NULL unless a type could stand here */
 Node *parse_csharp_declaration(Parser *p);       /* NULL unless one starts here */
-Node *with_out_value(Parser *p, Node *statement);
 Production parse_csharp_member, parse_csharp_using, parse_guarded_block;
 Node *with_primary_constructor(Parser *p, Node *parameters, Node *members);
 
