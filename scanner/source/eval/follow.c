@@ -39,14 +39,19 @@ bool has_spare_steps(const Interp *in)
     return in->machine->steps_left > in->stop_plain;
 }
 
-/* Each call that the entry itself makes gets some steps, however many those before it took. */
-static bool has_steps_for_a_store(Interp *in)
+/* Each call that the entry itself makes gets some steps, however many those before it took.
+ * Calls within another file get more, so that a loss is told where the store is handed over. */
+static bool has_steps_for_a_store(Interp *in, const Function *callee)
 {
     const Frame *frame = in->machine->frame;
     size_t own = steps_left_after(in, LIMIT_STEPS_PER_ENTRY / 4);
     if ((!frame || frame->depth == 1) && own < in->stop_stores)
         in->stop_stores = own;
-    return in->machine->steps_left > in->stop_stores;
+    const Module *module = callee->scope->module;
+    bool is_inner = module != in->entry && module->tree->source == in->place.source;
+    size_t left = in->machine->steps_left;
+    size_t overdraft = is_inner ? left - steps_left_after(in, LIMIT_STEPS_PER_ENTRY) : 0;
+    return left + overdraft > in->stop_stores;
 }
 
 /* ---- Which calls are worth following */
@@ -346,7 +351,7 @@ static const Value *follow_store(Interp *in, const Application *call, uint64_t s
     if (function->active.len >= LIMIT_RECURSION)
         return is_handed_a_path(in, call) ? use_summary(in, function)
                                           : give_up(in, call, LOSS_CALL_DEPTH);
-    if (!has_steps_for_a_store(in) && !is_unrun_closure(function))
+    if (!has_steps_for_a_store(in, function) && !is_unrun_closure(function))
         return give_up(in, call, LOSS_STEPS);
     return follow(in, call, signature);
 }
