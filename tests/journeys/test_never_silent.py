@@ -27,10 +27,12 @@ class Language(NamedTuple):
     blocks: tuple  # each takes a body
     table: str  # name, items
     separator: str
-    loop: str  # variable, table, body
+    loop: str  # item, table and body, by name
     append: str  # name, text
     file: str = "%s\n%s\n"  # functions, statements
     record: tuple = ()  # making one (name, fields), a field (key, value), reading a field (name, key)
+    field_separator: str = ", "
+    assign: str = "%s = %s"
 
 
 LANGUAGES = {
@@ -44,7 +46,7 @@ LANGUAGES = {
         blocks=("if ready():\n%s", "while more():\n%s", "with lock():\n%s", "try:\n%s\nfinally:\n    pass"),
         table="%s = [%s]",
         separator=", ",
-        loop="for %s in %s:\n%s",
+        loop="for %(item)s in %(table)s:\n%(body)s",
         append='%s += "%s"',
         file="import os, shutil\n%s\n%s\n",
         record=("%s = {%s}", '"%s": %s', '%s["%s"]'),
@@ -59,7 +61,7 @@ LANGUAGES = {
         blocks=("if (ok()) {\n%s\n}", "later(() => {\n%s\n});", "run({ step() {\n%s\n} });", "try {\n%s\n} catch {}"),
         table="const %s = [%s];",
         separator=", ",
-        loop="for (const %s of %s) {\n%s\n}",
+        loop="for (const %(item)s of %(table)s) {\n%(body)s\n}",
         append='%s += "%s";',
         file='import fs from "fs";\nimport os from "os";\n%s\n%s\n',
         record=("const %s = {%s};", "%s: %s", "%s.%s"),
@@ -74,7 +76,7 @@ LANGUAGES = {
         blocks=("if ready() {\n%s\n}", "go func() {\n%s\n}()", "switch n() {\ndefault:\nreturn\ncase 1:\n%s\n}"),
         table="%s := []string{%s}",
         separator=", ",
-        loop="for _, %s := range %s {\n%s\n}",
+        loop="for _, %(item)s := range %(table)s {\n%(body)s\n}",
         append='%s += "%s"',
         file='package main\nimport "os"\n%s\nfunc main() {\n%s\n}\n',
         record=("%s := map[string]any{%s}", '"%s": %s', '%s["%s"]'),
@@ -89,7 +91,7 @@ LANGUAGES = {
         blocks=("if ready() {\n%s\n}", "spawn(move || {\n%s\n});", "match n() {\n1 => {\n%s\n}\n_ => {}\n}"),
         table="let %s = vec![%s];",
         separator=", ",
-        loop="for %s in %s {\n%s\n}",
+        loop="for %(item)s in %(table)s {\n%(body)s\n}",
         append='%s += "%s";',
         file="%s\nfn main() {\n%s\n}\n",
         record=("let %s = Row {%s};", "%s: %s", "%s.%s"),
@@ -104,7 +106,7 @@ LANGUAGES = {
         blocks=("if ready?\n%s\nend", "with_lock do\n%s\nend", "begin\n%s\nrescue\nend"),
         table="%s = [%s]",
         separator=", ",
-        loop="for %s in %s\n%s\nend",
+        loop="for %(item)s in %(table)s\n%(body)s\nend",
         append='%s += "%s"',
         record=("%s = {%s}", '"%s" => %s', '%s["%s"]'),
     ),
@@ -118,21 +120,70 @@ LANGUAGES = {
         blocks=("if ready() {\n%s\n}", "queue.async {\n%s\n}", "do {\n%s\n} catch {}"),
         table="let %s = [%s]",
         separator=", ",
-        loop="for %s in %s {\n%s\n}",
+        loop="for %(item)s in %(table)s {\n%(body)s\n}",
         append='%s += "%s"',
         record=("let %s = [%s]", '"%s": %s', '%s["%s"]'),
+    ),
+    "cs": Language(
+        store='Path.Combine(Environment.GetEnvironmentVariable("HOME"), ".codex", "auth.json")',
+        read="%s",
+        bind="var %s = %s;",
+        assign="%s = %s;",
+        copy='File.Copy(%s, "out");',
+        function="static void %s(string %s) {\n%s\n}",
+        call="%s(%s);",
+        blocks=("if (Ready()) {\n%s\n}", "Task.Run(() => {\n%s\n});", "lock (gate) {\n%s\n}", "try {\n%s\n} catch {}"),
+        table="var %s = new[] {%s};",
+        separator=", ",
+        loop="foreach (var %(item)s in %(table)s) {\n%(body)s\n}",
+        append='%s += "%s";',
+        file="class Program {\n%s\nstatic void Main() {\n%s\n}\n}\n",
+        record=("var %s = new {%s};", "%s = %s", "%s.%s"),
+    ),
+    "php": Language(
+        store='getenv("HOME") . "/.codex/auth.json"',
+        read="$%s",
+        bind="$%s = %s;",
+        assign="$%s = %s;",
+        copy='copy(%s, "out");',
+        function="function %s($%s) {\n%s\n}",
+        call="%s(%s);",
+        blocks=("if (ready()) {\n%s\n}", "while (more()):\n%s\nendwhile;", "try {\n%s\n} finally {}"),
+        table="$%s = [%s];",
+        separator=", ",
+        loop="foreach ($%(table)s as $%(item)s) {\n%(body)s\n}",
+        append='$%s .= "%s";',
+        file="<?php\n%s\n%s\n",
+        record=("$%s = [%s];", '"%s" => %s', '%s["%s"]'),
+    ),
+    "ps1": Language(
+        store='"$HOME/.codex/auth.json"',
+        read="$%s",
+        bind="$%s = %s",
+        assign="$%s = %s",
+        copy="Copy-Item (%s) out",
+        function="function %s($%s) {\n%s\n}",
+        call="%s (%s)",
+        blocks=("if (Test-Ready) {\n%s\n}", "Invoke-Command {\n%s\n}", "try {\n%s\n} catch {}"),
+        table="$%s = @(%s)",
+        separator=", ",
+        loop="foreach ($%(item)s in $%(table)s) {\n%(body)s\n}",
+        append='$%s += "%s"',
+        record=("$%s = @{%s}", "%s = %s", "%s.%s"),
+        field_separator="; ",
     ),
     "sh": Language(
         store='"$HOME/.codex/auth.json"',
         read='"$%s"',
         bind="%s=%s",
+        assign="%s=%s",
         copy="cp %s out",
         function='%s() {\nlocal %s="$1"\n%s\n}',
         call="%s %s",
         blocks=("if ready; then\n%s\nfi", "while more; do\n%s\ndone", "(\n%s\n)", "case $N in\n1)\n%s\n;;\nesac"),
         table="%s=(%s)",
         separator=" ",
-        loop='for %s in "${%s[@]}"; do\n%s\ndone',
+        loop='for %(item)s in "${%(table)s[@]}"; do\n%(body)s\ndone',
         append='%s+="%s"',
     ),
 }
@@ -164,7 +215,8 @@ class Program:
         table, item = self.name(), self.name()
         rest = indented(self.rest(self.language.read % item))
         items = self.language.separator.join(self.among_padding(store)[0])
-        return self.language.table % (table, items) + "\n" + self.language.loop % (item, table, rest)
+        loop = self.language.loop % {"item": item, "table": table, "body": rest}
+        return self.language.table % (table, items) + "\n" + loop
 
     def in_records(self, store):
         if not self.language.record:
@@ -173,11 +225,13 @@ class Program:
         lines, keys = [], []
         for _ in range(self.pick.choice((1, 3, 9))):
             items, place = self.among_padding(store)
-            store = self.name()
-            lines.append(make % (store, ", ".join(field % (f"k{n}", item) for n, item in enumerate(items))))
+            name = self.name()
+            store = self.language.read % name
+            fields = (field % (f"k{n}", item) for n, item in enumerate(items))
+            lines.append(make % (name, self.language.field_separator.join(fields)))
             keys.insert(0, f"k{place}")
-        helper, expression = self.name(), self.name()
-        parameter = expression
+        helper, parameter = self.name(), self.name()
+        expression = self.language.read % parameter
         for key in keys:
             expression = read % (expression, key)
         self.functions.append(self.language.function % (helper, parameter, indented(self.rest(expression))))
@@ -185,7 +239,7 @@ class Program:
 
     def among_branches(self, store):
         name = self.name()
-        assign = "%s=%s" if self.language.read != "%s" else "%s = %s"
+        assign = self.language.assign
         arms = [self.language.blocks[0] % indented(assign % (name, item)) for item in self.among_padding(store)[0]]
         return "\n".join([self.language.bind % (name, '""'), *arms, self.rest(self.language.read % name)])
 
