@@ -157,9 +157,16 @@ void arena_prepare(size_t expected)
     mallopt(M_MMAP_THRESHOLD, 4 * LARGEST_STEP);
     mallopt(M_TRIM_THRESHOLD, 4 * LARGEST_STEP);
     mallopt(M_TOP_PAD, LARGEST_KEPT);
-    /* The heap keeps these pages, and hands them out next. */
-    if (expected >= LARGEST_KEPT)
-        free(allocate((size_t)2 * LARGEST_STEP));
+    if (expected < LARGEST_KEPT)
+        return;
+    /* The heap keeps these pages, and hands them out next, once the small ones before are taken. */
+    static void *volatile small_pages;
+    void *large = allocate((size_t)2 * LARGEST_STEP);
+    small_pages = malloc(FIRST_BLOCK);
+    size_t gap = (uintptr_t)large - (uintptr_t)small_pages;
+    if (gap > (size_t)2 * FIRST_BLOCK && gap < LARGEST_STEP)
+        small_pages = realloc(small_pages, gap - FIRST_BLOCK / 2);
+    free(large);
 #else
     (void)expected;
 #endif

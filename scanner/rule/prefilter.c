@@ -173,48 +173,54 @@ size_t prefilter_longest(const Prefilter *filter)
     return filter->longest;
 }
 
-/* Lets the name through the bucket. Past its end, a name allows any byte. */
-static void allow(uint8_t sieve[PROBES][NIBBLES], Str name, unsigned bucket)
+/* For each probe, the set of the nibbles that a bucket or a name lets through. */
+typedef struct {
+    uint16_t nibbles[PROBES];
+} Mesh;
+
+/* Past its end, a name allows any byte. */
+static Mesh widened(Mesh mesh, Str name)
 {
     for (size_t probe = 0; probe < PROBES; probe++)
-        for (int nibble = 0; nibble < NIBBLES; nibble++)
-            if (probe >= name.len || (name.ptr[probe] & 15) == nibble)
-                sieve[probe][nibble] |= (uint8_t)(1U << bucket);
+        mesh.nibbles[probe] |=
+            probe < name.len ? (uint16_t)(1U << (name.ptr[probe] & 15)) : UINT16_MAX;
+    return mesh;
 }
 
-/* How many of all the strings of nibbles the bucket lets through. */
-static size_t leak(uint8_t sieve[PROBES][NIBBLES], unsigned bucket)
+/* How many of all the strings of nibbles it lets through. */
+static size_t leak(Mesh mesh)
 {
     size_t strings = 1;
-    for (size_t probe = 0; probe < PROBES; probe++) {
-        size_t allowed = 0;
-        for (size_t nibble = 0; nibble < NIBBLES; nibble++)
-            allowed += sieve[probe][nibble] >> bucket & 1U;
-        strings *= allowed;
-    }
+    for (size_t probe = 0; probe < PROBES; probe++)
+        strings *= (size_t)__builtin_popcount(mesh.nibbles[probe]);
     return strings;
 }
 
-static unsigned tightest_bucket(Prefilter *filter, Str name)
+static void add_to_tightest(Mesh buckets[BUCKETS], Str name)
 {
-    unsigned best = 0;
-    size_t least = SIZE_MAX;
-    for (unsigned bucket = 0; bucket < BUCKETS; bucket++) {
-        uint8_t trial[PROBES][NIBBLES];
-        memcpy(trial, filter->sieve, sizeof trial);
-        allow(trial, name, bucket);
-        size_t added = leak(trial, bucket) - leak(filter->sieve, bucket);
+    size_t best = 0, least = SIZE_MAX;
+    for (size_t bucket = 0; bucket < BUCKETS; bucket++) {
+        size_t added = leak(widened(buckets[bucket], name)) - leak(buckets[bucket]);
         if (added < least) {
             least = added;
             best = bucket;
         }
     }
-    return best;
+    buckets[best] = widened(buckets[best], name);
 }
 
-static void add_name(Arena *arena, Prefilter *filter, Str name)
+static void fill_sieve(Prefilter *filter, const Mesh buckets[BUCKETS])
 {
-    allow(filter->sieve, name, tightest_bucket(filter, name));
+    for (size_t probe = 0; probe < PROBES; probe++)
+        for (size_t nibble = 0; nibble < NIBBLES; nibble++)
+            for (size_t bucket = 0; bucket < BUCKETS; bucket++)
+                filter->sieve[probe][nibble] |=
+                    (uint8_t)((buckets[bucket].nibbles[probe] >> nibble & 1U) << bucket);
+}
+
+static void add_name(Arena *arena, Prefilter *filter, Mesh buckets[BUCKETS], Str name)
+{
+    add_to_tightest(buckets, name);
     StrList *names = map_get(&filter->by_head, head_of(name));
     if (!names) {
         names = NEW(arena, StrList);
@@ -229,11 +235,13 @@ static const Prefilter *build(Arena *arena, StrList names, Skipper *skip)
 {
     Prefilter *filter = NEW(arena, Prefilter);
     filter->skip = skip;
+    Mesh buckets[BUCKETS] = {0};
     /* Short names leak most, so they choose their buckets first. */
     for (size_t len = 1; len <= PROBES; len++)
         for (size_t i = 0; i < names.len; i++)
             if (names.items[i].len == len || (len == PROBES && names.items[i].len > len))
-                add_name(arena, filter, names.items[i]);
+                add_name(arena, filter, buckets, names.items[i]);
+    fill_sieve(filter, buckets);
     return filter;
 }
 
