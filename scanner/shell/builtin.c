@@ -259,28 +259,41 @@ static Status builtin_printenv(Shell *shell, Fields argv)
 Builtin *builtin_named(Str name)
 {
     static const struct {
-        const char *names;
+        const char *name;
         Builtin *run;
     } builtins[] = {
-        {"echo print", builtin_echo},
-        {"[ test", builtin_test},
+        {"echo", builtin_echo},
+        {"print", builtin_echo},
+        {"[", builtin_test},
+        {"test", builtin_test},
         {"cd", builtin_cd},
-        {"true false :", builtin_truth},
-        {"exit return break continue", builtin_leave},
+        {"true", builtin_truth},
+        {"false", builtin_truth},
+        {":", builtin_truth},
+        {"exit", builtin_leave},
+        {"return", builtin_leave},
+        {"break", builtin_leave},
+        {"continue", builtin_leave},
         {"printf", builtin_printf},
         {"read", builtin_read},
-        {"mapfile readarray", builtin_mapfile},
+        {"mapfile", builtin_mapfile},
+        {"readarray", builtin_mapfile},
         {"pushd", builtin_pushd},
         {"popd", builtin_popd},
         {"unset", builtin_unset},
         {"shift", builtin_shift},
         {"set", builtin_set},
-        {"shopt setopt unsetopt", builtin_shopt},
+        {"shopt", builtin_shopt},
+        {"setopt", builtin_shopt},
+        {"unsetopt", builtin_shopt},
         {"eval", builtin_eval},
-        {". source", script_source},
+        {".", script_source},
+        {"source", script_source},
         {"trap", builtin_trap},
         {"alias", builtin_alias},
-        {"command builtin exec", builtin_command},
+        {"command", builtin_command},
+        {"builtin", builtin_command},
+        {"exec", builtin_command},
         {"which", builtin_which},
         {"let", builtin_let},
         {"getopts", builtin_getopts},
@@ -288,14 +301,17 @@ Builtin *builtin_named(Str name)
         {"pwd", utility_pwd},
         {"dirname", utility_dirname},
         {"basename", utility_basename},
-        {"realpath readlink greadlink", utility_realpath},
+        {"realpath", utility_realpath},
+        {"readlink", utility_realpath},
+        {"greadlink", utility_realpath},
         {"ls", utility_ls},
         {"getent", utility_getent},
         {"mkdir", utility_mkdir},
-        {"rm unlink", utility_rm},
+        {"rm", utility_rm},
+        {"unlink", utility_rm},
     };
     for (size_t i = 0; i < COUNT_OF(builtins); i++)
-        if (str_in(name, builtins[i].names))
+        if (str_at(name, 0) == *builtins[i].name && str_is(name, builtins[i].name))
             return builtins[i].run;
     return NULL;
 }

@@ -22,12 +22,17 @@ bool parser_descend(Parser *p)
     return true;
 }
 
+static size_t continuation_at(const Parser *p, size_t ahead)
+{
+    if (peek(p, ahead) != '\\')
+        return 0;
+    size_t carriage_return = peek(p, ahead + 1) == '\r';
+    return peek(p, ahead + 1 + carriage_return) == '\n' ? 2 + carriage_return : 0;
+}
+
 size_t parser_continuation(const Parser *p)
 {
-    if (peek(p, 0) != '\\')
-        return 0;
-    size_t carriage_return = peek(p, 1) == '\r';
-    return peek(p, 1 + carriage_return) == '\n' ? 2 + carriage_return : 0;
+    return continuation_at(p, 0);
 }
 
 size_t parser_number_range(const Parser *p)
@@ -40,20 +45,14 @@ size_t parser_number_range(const Parser *p)
     return peek(p, len) == '>' && str_contains(str_slice(rest_of(p), 0, len), S("-")) ? len + 1 : 0;
 }
 
-bool parser_ends_word(const Parser *p, size_t ahead)
-{
-    char c = peek(p, ahead);
-    return c ? strchr(" \t\r\n;&|()<>", c) != NULL : p->at + ahead >= p->text.len;
-}
-
 void parser_skip_blanks(Parser *p)
 {
     for (size_t length = 1; length; p->at += length) {
         char c = peek(p, 0);
-        length = c == ' ' || c == '\t' || c == '\r' ? 1 : parser_continuation(p);
+        if (c == '#')
+            p->at = text_line_end(p->text, p->at);
+        length = c == ' ' || c == '\t' || c == '\r' ? 1 : c == '\\' ? parser_continuation(p) : 0;
     }
-    if (peek(p, 0) == '#')
-        p->at = text_line_end(p->text, p->at);
 }
 
 void parser_skip_lines(Parser *p)
@@ -68,10 +67,8 @@ static Str keyword(const Parser *p)
     size_t len = 0;
     while (len <= LONGEST_KEYWORD && !parser_ends_word(p, len) && peek(p, len) != '\\')
         len++;
-    Parser after = *p;
-    after.at += len;
-    return str_slice(rest_of(p), 0,
-                     parser_ends_word(&after, parser_continuation(&after)) ? len : 0);
+    size_t after = len + continuation_at(p, len);
+    return str_slice(rest_of(p), 0, parser_ends_word(p, after) ? len : 0);
 }
 
 static bool accept_keyword(Parser *p, const char *word)
@@ -371,7 +368,7 @@ static Node *parse_compound(Parser *p)
     };
     Str word = keyword(p);
     for (size_t i = 0; word.len && i < COUNT_OF(forms); i++) {
-        if (str_is(word, forms[i].keyword)) {
+        if (*word.ptr == *forms[i].keyword && str_is(word, forms[i].keyword)) {
             Node *node = new_node(p, forms[i].kind);
             p->at += word.len;
             forms[i].parse(p, node);
@@ -394,9 +391,21 @@ static Node *parse_compound(Parser *p)
 
 static bool at_closer(const Parser *p)
 {
-    return at_end(p) || peek(p, 0) == ')' || (peek(p, 0) == '}' && p->substitutions) ||
-           (peek(p, 0) == ';' && peek(p, 1) && strchr(";&|", peek(p, 1))) ||
-           str_in(keyword(p), "then fi else elif do done esac }");
+    switch (peek(p, 0)) {
+    case ')':
+        return true;
+    case ';':
+        return peek(p, 1) && strchr(";&|", peek(p, 1));
+    case '}':
+        return p->substitutions || str_is(keyword(p), "}");
+    case 'd':
+    case 'e':
+    case 'f':
+    case 't':
+        return str_in(keyword(p), "do done else elif esac fi then");
+    default:
+        return at_end(p);
+    }
 }
 
 /* command: compound redirect*  |  simple */

@@ -68,7 +68,13 @@ size_t parser_continuation(const Parser *p);
 size_t parser_number_range(const Parser *p);
 
 /* Whether the byte `ahead` of the cursor ends an unquoted word. */
-bool parser_ends_word(const Parser *p, size_t ahead);
+static inline bool parser_ends_word(const Parser *p, size_t ahead)
+{
+    static const bool ends[UINT8_MAX + 1] = {
+        [' '] = true, ['\t'] = true, ['\r'] = true, ['\n'] = true, [';'] = true, ['&'] = true,
+        ['|'] = true, ['('] = true,  [')'] = true,  ['<'] = true,  ['>'] = true};
+    return p->at + ahead >= p->text.len || ends[(uint8_t)p->text.ptr[p->at + ahead]];
+}
 
 /* Skips blanks and a comment; the second also skips newlines, reading documents as it goes. */
 void parser_skip_blanks(Parser *p);

@@ -130,7 +130,7 @@ size_t shell_name_length(Str text);
 /* Whether a command of this name takes assignments for its words. */
 static inline bool shell_is_declaration(Str name)
 {
-    return str_in(name, "local export declare typeset readonly");
+    return name.len >= strlen("local") && str_in(name, "local export declare typeset readonly");
 }
 
 #endif

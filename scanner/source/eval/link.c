@@ -8,11 +8,6 @@
 #include "scanner/source/eval/member.h"
 #include "scanner/source/eval/scope.h"
 
-bool is_lead(const Interp *in, Str name)
-{
-    return in->linker && in->linker->is_lead(in->linker, name);
-}
-
 /* The guess "field-by-name": a field called authPath or codexHome holds the same store in any
  * object, while one called `path` or `auth` does so only in its own class. */
 static bool is_named_for_a_store(const Catalog *catalog, Str name)

@@ -10,7 +10,11 @@ const Value *foreign_method(Interp *in, Scope *from, Str class_name, Str name, c
 const Value *known_field(Interp *in, Str class_name, Str name); /* or NULL */
 void learn_field(Interp *in, Str class_name, Str name, const Value *value);
 void remember_field(Interp *in, Str key, Str name, const Value *value);
-bool is_lead(const Interp *in, Str name);
+static inline bool is_lead(const Interp *in, Str name)
+{
+    return in->linker && in->linker->is_lead(in->linker, name);
+}
+
 void offer_leads(Interp *in);
 
 #endif

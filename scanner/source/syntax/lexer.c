@@ -8,6 +8,7 @@
 enum { PARTNER_SEARCH = 4 };
 
 uint8_t byte_kinds[UINT8_MAX + 1];
+static uint8_t token_kinds[UINT8_MAX + 1]; /* that each byte starts, or TOKEN_END if that depends */
 
 /* A text that another runs may hold holes (hole.h), and they pass for names. */
 static void sort_bytes(void)
@@ -18,7 +19,16 @@ static void sort_bytes(void)
             is_word(c) || c == '$' || byte > INT8_MAX || (c >= HOLE_OPEN && c <= HOLE_BYTES);
         bool is_only_text = (in_name && c != '$') || c == ' ' || c == '.';
         byte_kinds[byte] = (uint8_t)((in_name ? BYTE_NAME : 0) | (is_only_text ? BYTE_PLAIN : 0));
+        token_kinds[byte] = is_digit(c)           ? TOKEN_NUMBER
+                            : in_name && c != '$' ? TOKEN_NAME
+                                                  : TOKEN_END;
     }
+    for (const char *pair = "()[]{}"; *pair; pair += 2) {
+        token_kinds[(uint8_t)pair[0]] = TOKEN_OPEN;
+        token_kinds[(uint8_t)pair[1]] = TOKEN_CLOSE;
+    }
+    for (const char *mark = ",;.=:+-*&|!>"; *mark; mark++)
+        token_kinds[(uint8_t)*mark] = TOKEN_PUNCT;
 }
 
 /* Whether the last token closes the short header of an if or a loop. */
@@ -70,10 +80,12 @@ static bool skip_other_space(Lexer *lx, char c)
     return joins;
 }
 
-static inline void skip_space(Lexer *lx)
+__attribute__((always_inline)) static inline void skip_space(Lexer *lx)
 {
     for (; lx->at < lx->text.len; lx->space = true) {
         char c = lx->text.ptr[lx->at];
+        if (token_kinds[(uint8_t)c] != TOKEN_END && !lexes(lx, RB))
+            return;
         if (c == '\n') {
             lx->new_line = true;
             lx->at = lx->after_heredocs > lx->at ? lx->after_heredocs : lx->at + 1;
@@ -135,8 +147,7 @@ static size_t punct_length(const Lexer *lx)
     for (size_t length = 3; length > 1; length--) {
         Str text = str_slice(lex_rest(lx), 0, length);
         if (text.len == length &&
-            (str_in(text, "== != <= => -> && || += -= *= /= %= |= &= ^= << <<= ... ..") ||
-             str_in(text, lx->dialect->marks)))
+            (word_set_has(&lx->shared_marks, text) || word_set_has(&lx->marks, text)))
             return length;
     }
     return 1;
@@ -181,36 +192,40 @@ static bool lex_regex_or_markup(Lexer *lx, char c)
     return c == '<' && lx->jsx && lex_expects_operand(lx) && lex_markup(lx);
 }
 
-/* A name's first letters may open a string, as in r"..." or r#type. */
-static void lex_name_or_literal(Lexer *lx, char c)
+static void lex_literal_or_other(Lexer *lx, char c)
 {
-    size_t length = is_name_byte(c) && c != '$' ? name_length(lx, 0) : 0;
-    char next = lex_peek(lx, length);
-    bool is_plain_name = length && !is_quote(next) && next != '#' && !lexes(lx, PHP);
-    if (!is_plain_name && ((lexes(lx, PHP) && lex_php_token(lx)) || lex_string(lx) ||
-                           lex_marked_name(lx) || lex_regex_or_markup(lx, c)))
+    if ((lexes(lx, PHP) && lex_php_token(lx)) || lex_string(lx) || lex_marked_name(lx) ||
+        lex_regex_or_markup(lx, c))
         return;
     if (is_name_byte(c))
-        lex_take(lx, TOKEN_NAME, length ? length : name_length(lx, 0));
+        lex_take(lx, TOKEN_NAME, name_length(lx, 0));
     else
         lex_take(lx, c > ' ' ? TOKEN_PUNCT : TOKEN_JUNK, punct_length(lx));
 }
 
-static inline void lex_token(Lexer *lx)
+/* The length of a token whose first byte tells its kind; 0 for any other. */
+static inline size_t plain_length(const Lexer *lx, TokenKind kind, char c)
 {
-    char c = lx->text.ptr[lx->at];
-    if (c == '(' || c == '[' || c == '{')
-        lex_take(lx, TOKEN_OPEN, 1);
-    else if (c == ')' || c == ']' || c == '}')
-        lex_take(lx, TOKEN_CLOSE, 1);
-    else if (c == ',' || c == ';')
-        lex_take(lx, TOKEN_PUNCT, 1);
-    else if (c == '.' || c == '=')
-        lex_take(lx, TOKEN_PUNCT, punct_length(lx));
-    else if (is_digit(c))
-        lex_take(lx, TOKEN_NUMBER, number_length(lx));
+    if (kind == TOKEN_NAME) {
+        size_t length = name_length(lx, 1);
+        char next = lex_peek(lx, length); /* a name's letters may open a string: r"...", r#type */
+        return is_quote(next) || next == '#' || lexes(lx, PHP) ? 0 : length;
+    }
+    if (kind == TOKEN_PUNCT && c != ',' && c != ';')
+        return c == ':' && lexes(lx, RB) ? 0 : punct_length(lx);
+    return kind == TOKEN_NUMBER ? number_length(lx) : kind != TOKEN_END;
+}
+
+__attribute__((always_inline)) static inline void lex_token(Lexer *lx)
+{
+    Str text = {lx->text.ptr + lx->at, 0};
+    TokenKind kind = token_kinds[(uint8_t)*text.ptr];
+    text.len = plain_length(lx, kind, *text.ptr);
+    lx->at += text.len;
+    if (text.len)
+        lex_emit(lx, kind, text, lx->at - text.len);
     else
-        lex_name_or_literal(lx, c);
+        lex_literal_or_other(lx, *text.ptr);
 }
 
 /* In Python's {value!r:>10} and C#'s {value,10:F}, what follows the value is not code. */
@@ -344,14 +359,16 @@ Tokens tokenize(Arena *arena, Arena *scratch, const Source *source)
         .arena = arena,
         .scratch = scratch,
         .dialect = dialect_of(source->language),
+        .shared_marks = word_set("== != <= => -> && || += -= *= /= %= |= &= ^= << <<= ... .."),
+        .marks = word_set(dialect_of(source->language)->marks),
         .text = source->text,
         .new_line = true,
         .jsx = source->language == LANGUAGE_JAVASCRIPT ||
                (source->language == LANGUAGE_TYPESCRIPT &&
                 to_lower(str_at(source->name, source->name.len - 1)) == 'x'),
     };
-    /* Room for typical code, so that the array seldom moves. Untouched memory costs nothing. */
-    lx.tokens.cap = source->text.len / 4 + 16;
+    /* Room for dense code, so that the array seldom moves. Untouched memory costs nothing. */
+    lx.tokens.cap = source->text.len / 2 + 16;
     lx.tokens.items = (Token *)(void *)arena_bytes(scratch, lx.tokens.cap * sizeof(Token));
     if (lexes(&lx, PHP) && (source->name.len || str_contains(source->text, S("<?php"))))
         lex_php_page(&lx); /* the text of php -r has no tags */

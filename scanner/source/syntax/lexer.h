@@ -3,6 +3,7 @@
 #define TAMA_SOURCE_SYNTAX_LEXER_H
 
 #include "scanner/base/map.h"
+#include "scanner/base/word_set.h"
 #include "scanner/source/syntax/token.h"
 
 /* Searches for a closing delimiter that may fail before they are given up, to keep lexing linear.
@@ -12,6 +13,7 @@ enum { MOST_LOST_SEARCHES = 16 };
 typedef struct {
     Arena *arena, *scratch;
     const Dialect *dialect;
+    WordSet shared_marks, marks; /* of several bytes */
     Str text;
     size_t at;
     Tokens tokens;

@@ -65,7 +65,7 @@ static bool at_modifier(const Parser *p)
     if (speaks(p, CS) && str_in(next->text, "is as switch with"))
         return false;
     return before_function || (!IS(next, "{") && !(IS(next, "[") && !speaks(p, JS)) &&
-                               str_in(p->token->text, p->dialect->modifiers));
+                               word_set_has(&p->words->modifiers, p->token->text));
 }
 
 Attributes parse_attributes(Parser *p)

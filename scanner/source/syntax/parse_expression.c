@@ -48,6 +48,17 @@ static const Operator words[] = {
 
 static Node *parse_binary(Parser *p, int above);
 
+WordSieve operator_sieve(const Dialect *dialect)
+{
+    WordSieve sieve = {0};
+    for (size_t i = 0; i < COUNT_OF(marks) + COUNT_OF(words); i++) {
+        const Operator *op = i < COUNT_OF(marks) ? &marks[i] : &words[i - COUNT_OF(marks)];
+        if (op->dialects & dialect->bit)
+            word_sieve_add(&sieve, op->spellings);
+    }
+    return sieve;
+}
+
 /* The length, in tokens, of an assignment that the lexer left in pieces: >>= and >>>=. */
 static size_t shift_assignment(const Parser *p)
 {
@@ -61,8 +72,8 @@ static const Operator *operator_here(const Parser *p)
 {
     const Token *token = p->token;
     bool is_word_operator = token->kind == TOKEN_NAME;
-    if (at_limit(p) || (!is_word_operator && token->kind != TOKEN_PUNCT) || AT(p, ",") ||
-        AT(p, ";") || AT(p, "=") || AT(p, ":") || shift_assignment(p) ||
+    if (at_limit(p) || (!is_word_operator && token->kind != TOKEN_PUNCT) ||
+        !word_sieve_passes(&p->words->operators, token->text) || shift_assignment(p) ||
         (p->in_pattern && AT(p, "in")))
         return NULL;
     bool stands_apart = token[1].after_space || (AT(p, ">") && token[2].after_space);
@@ -101,11 +112,13 @@ static bool accept_conversion(Parser *p)
 
 static bool at_prefix_word(const Parser *p)
 {
+    if (!at_name(p) || !word_set_has(&p->words->prefixes, p->token->text))
+        return false;
     const Token *next = peek(p);
-    bool may_be_prefix = at_name(p) && (next->after_space || next->kind == TOKEN_OPEN ||
-                                        IS(next, "?") || IS(next, "!") || IS(next, "<") ||
-                                        IS(next, "|") || next->kind == TOKEN_STRING);
-    if (!may_be_prefix || !str_in(p->token->text, p->dialect->prefixes))
+    bool may_be_prefix =
+        (next->after_space || next->kind == TOKEN_OPEN || IS(next, "?") || IS(next, "!") ||
+         IS(next, "<") || IS(next, "|") || next->kind == TOKEN_STRING);
+    if (!may_be_prefix)
         return false;
     if (next->kind == TOKEN_PUNCT) /* it may be a variable's name */
         return IS(next, "<") || (speaks(p, RS | SW | GO) && !IS(next, ".") && !IS(next, ","));

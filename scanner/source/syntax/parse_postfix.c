@@ -45,7 +45,8 @@ Node *parse_argument(Parser *p)
         advance(p);
     if (speaks(p, GO) && ACCEPT(p, "..."))
         return node_over(p, NODE_SPREAD, value, NULL);
-    return speaks(p, PY) && at_any(p, "for async") ? parse_comprehension(p, value) : value;
+    return speaks(p, PY) && (AT(p, "for") || AT(p, "async")) ? parse_comprehension(p, value)
+                                                             : value;
 }
 
 static Node *parse_slice_part(Parser *p)
@@ -185,8 +186,8 @@ static Node *parse_mark_after(Parser *p, Node *node)
         return node;
     }
     bool unwraps =
-        at_any(p, p->dialect->unwrap_marks) || (speaks(p, CS) && AT(p, "?") && IS(peek(p), "["));
-    if (!(unwraps && !p->token->after_space) && !at_any(p, "++ --"))
+        at_mark(p, p->dialect->unwrap_marks) || (speaks(p, CS) && AT(p, "?") && IS(peek(p), "["));
+    if (!(unwraps && !p->token->after_space) && !at_mark(p, "++ --"))
         return NULL;
     bool counts = advance(p)->text.len == 2;
     return counts ? node_over(p, NODE_BIND, node, node_new(p, NODE_OPAQUE)) : node_end(p, node);
@@ -198,8 +199,7 @@ static Node *parse_suffix(Parser *p, Node *node)
     const Token *token = p->token;
     if (at_limit(p) || AT(p, ",") || AT(p, ";") || AT(p, "=") || AT(p, ":"))
         return NULL;
-    if (token->kind == TOKEN_PUNCT && at_any(p, p->dialect->member_marks) &&
-        !(AT(p, "::") && token->after_space))
+    if (at_mark(p, p->dialect->member_marks) && !(AT(p, "::") && token->after_space))
         return parse_member(p, node);
     /* Swift's trailing closure may stand on a line of its own. */
     if (token->starts_line &&

@@ -28,9 +28,9 @@ void skip_type_arguments(Parser *p)
 
 static bool at_type_prefix(const Parser *p)
 {
-    if (at_any(p, p->dialect->type_words))
+    if (at_name(p) && word_set_has(&p->words->type_words, p->token->text))
         return peek(p)->kind != TOKEN_PUNCT || speaks(p, RS | GO);
-    return p->token->kind == TOKEN_LIFETIME || at_any(p, "& && * ** ? ... <- :: - ~") ||
+    return p->token->kind == TOKEN_LIFETIME || at_mark(p, "& && * ** ? ... <- :: - ~") ||
            (speaks(p, TS) && AT(p, "|")) || (speaks(p, RS) && p->token->kind == TOKEN_STRING);
 }
 
@@ -58,7 +58,7 @@ static bool is_wrapper(Str name)
 static bool is_builtin(const Node *type)
 {
     return type && type->kind == NODE_NAME &&
-           str_in(type->text, "string str int bool byte u8 any error number boolean String var "
+           str_in(type->text, "string number str int bool byte u8 any error boolean String var "
                               "void object dynamic");
 }
 
@@ -80,15 +80,16 @@ static Node *parse_bracketed_type(Parser *p)
 static Node *parse_named_type(Parser *p)
 {
     Node *type = node_take(p, NODE_NAME);
-    while (at_any(p, ". ::") && !speaks(p, PHP) && peek(p)->kind == TOKEN_NAME &&
+    while (at_mark(p, ". ::") && !speaks(p, PHP) && peek(p)->kind == TOKEN_NAME &&
            !p->token->starts_line) {
         advance(p);
         type = node_over(p, NODE_MEMBER, type, NULL);
         type->text = advance(p)->text;
     }
     const Token *after =
-        at_any(p, "< <<") && !p->token->starts_line ? after_type_arguments(p) : NULL;
+        at_mark(p, "< <<") && !p->token->starts_line ? after_type_arguments(p) : NULL;
     bool is_list =
+        (after || (speaks(p, PY) && AT(p, "["))) &&
         str_in(type->text, "Vec Array ReadonlyArray list List Sequence Iterable IEnumerable IList "
                            "IReadOnlyList ICollection IReadOnlyCollection");
     if (after && AT(p, "<") && (is_list || is_wrapper(type->text))) {

@@ -5,7 +5,7 @@
 
 Node *node_new(Parser *p, NodeKind kind)
 {
-    Node *node = (Node *)(void *)arena_bytes(p->arena, sizeof *node);
+    Node *node = arena_object(p->arena, sizeof *node);
     *node = (Node){.kind = (uint8_t)kind, .start = p->token->start, .end = p->token->start};
     return node;
 }
@@ -232,10 +232,14 @@ Node *parse_enclosed(Parser *p, Production *production)
 const Tree *tree_parse(Arena *arena, Arena *scratch, const Source *source)
 {
     Tokens tokens = tokenize(arena, scratch, source);
+    const Dialect *dialect = dialect_of(source->language);
+    Vocabulary words = {word_set(dialect->modifiers), word_set(dialect->prefixes),
+                        word_set(dialect->type_words), operator_sieve(dialect)};
     Parser p = {
         .arena = arena,
         .source = source,
-        .dialect = dialect_of(source->language),
+        .dialect = dialect,
+        .words = &words,
         .tokens = tokens.items,
         .token = tokens.items,
         .limit = tokens.items + tokens.len - 1,

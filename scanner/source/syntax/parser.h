@@ -4,6 +4,7 @@
 #define TAMA_SOURCE_SYNTAX_PARSER_H
 
 #include "scanner/base/map.h"
+#include "scanner/base/word_set.h"
 #include "scanner/source/syntax/token.h"
 #include "scanner/source/syntax/tree.h"
 
@@ -11,10 +12,17 @@ typedef struct {
     Node *first, *last;
 } NodeChain;
 
+/* The words that nearly every name is compared with. */
+typedef struct {
+    WordSet modifiers, prefixes, type_words; /* the dialect's */
+    WordSieve operators;
+} Vocabulary;
+
 typedef struct {
     Arena *arena;
     const Source *source;
     const Dialect *dialect;
+    const Vocabulary *words;
     const Token *tokens;
     const Token *token; /* the next one */
     const Token *limit; /* the close of the innermost group, or the end: never passed */
@@ -97,6 +105,11 @@ static inline bool at_any(const Parser *p, const char *words)
     return (at_name(p) || p->token->kind == TOKEN_PUNCT) && str_in(p->token->text, words);
 }
 
+static inline bool at_mark(const Parser *p, const char *marks)
+{
+    return p->token->kind == TOKEN_PUNCT && str_in(p->token->text, marks);
+}
+
 /* Whether the statement cannot go on: a new line, a `;` or the end of the group. */
 static inline bool at_line_end(const Parser *p)
 {
@@ -133,6 +146,7 @@ Node *parse_operand(Parser *p);     /* stops before a conditional or an assignme
 Node *parse_expressions(Parser *p); /* a, b: a LIST if there are several */
 Node *parse_assignment(Parser *p);  /* a, b = c, d, or just expressions */
 Node *parse_unary(Parser *p);
+WordSieve operator_sieve(const Dialect *dialect);
 bool starts_operand(const Parser *p);
 
 /* parse_postfix.c */
