@@ -129,6 +129,11 @@ void world_only_show(Machine *machine, bool only_shows);
 /* Forgets a link, as when a mount ends. */
 void world_unlink(Machine *machine, Str path);
 
+bool world_has_links(const Machine *machine); /* of the text's own, to a store */
+
+/* Whether the text has so far written nothing, linked nothing and moved no store. */
+bool world_is_untouched(const Machine *machine);
+
 /* Every file that the text wrote or linked, in order: entries of WorldFile. */
 const Map *world_files(const Machine *machine);
 

@@ -273,3 +273,13 @@ void world_apply(Machine *machine, const Effect *effect)
             record_write(machine, target, world_some_content(), effect);
     }
 }
+
+bool world_is_untouched(const Machine *machine)
+{
+    return machine->world->files.entries.len == 0 && machine->world->aliases.entries.len == 0;
+}
+
+bool world_has_links(const Machine *machine)
+{
+    return machine->world->has_links;
+}

@@ -82,6 +82,40 @@ bool effort_is_telling_code(Shell *shell, Str code)
     return false;
 }
 
+static bool is_in_name(char c)
+{
+    return is_word(c) || c == '-' || c == ':' || c == '.';
+}
+
+bool effort_is_idle_code(const Shell *shell, Str code)
+{
+    const Value *cwd = shell->cwd->value;
+    if (shell->machine->watched || !world_is_untouched(shell->machine) || (cwd && cwd->trace) ||
+        catalog_mentions(shell->machine->catalog, code))
+        return false;
+    bool declares = false;
+    for (size_t at = 0; at < code.len; at++) {
+        size_t start = at;
+        while (is_in_name(str_at(code, at)))
+            at++;
+        Str word = str_slice(code, start, at);
+        const Variable *variable =
+            word.len ? map_get(&shell->variables, str_slice(word, 0, shell_name_length(word)))
+                     : NULL;
+        if (word.len && ((variable && variable->value) || map_get(&shell->functions, word) ||
+                         str_is(word, ".") || str_is(word, "source") || str_is(word, "eval")))
+            return false;
+        char next = str_at(code, at);
+        declares =
+            (declares || str_is(word, "local")) && next != '\n' && next != ';' && next != '&';
+        bool has_document = next == '<' && str_at(code, at + 1) == '<'; /* which may lie outside */
+        if (has_document ||
+            (next == '=' && !declares && at && !is_space(code.ptr[at - 1]) && *word.ptr != '-'))
+            return false;
+    }
+    return true;
+}
+
 Str effort_call_key(Shell *shell, const Value *arguments)
 {
     CallKey *key = NEW(shell->arena, CallKey);

@@ -22,6 +22,11 @@ uint64_t effort_print(Shell *shell, const Value *value);
 /* Whether the code names a store, or a variable whose value is telling. */
 bool effort_is_telling_code(Shell *shell, Str code);
 
+/* Whether a function's body, run with unknown arguments, could neither meet a store nor change what
+ * other code does: it names no harness, no other function and no variable that is set, it
+ * assigns only its own variables, and no plain path has been made to lead to a store. */
+bool effort_is_idle_code(const Shell *shell, Str code);
+
 /* All that is telling about a call from the statement at hand, as a key of Function.fruitless. */
 Str effort_call_key(Shell *shell, const Value *arguments);
 

@@ -145,8 +145,12 @@ void function_call_the_rest(Shell *shell, const Source *file)
     for (size_t i = 0; i < shell->defined.len; i++) {
         Function *function = shell->defined.items[i];
         const Source *source = function->source;
-        if ((source != file && source->name.len) ||
-            (function->called && !has_left_out(shell, source, function->node->body)))
+        const Node *body = function->node->body;
+        if ((source != file && source->name.len) || !body ||
+            (function->called
+                 ? !has_left_out(shell, source, body)
+                 : !source->host.source &&
+                       effort_is_idle_code(shell, str_slice(source->text, body->start, body->end))))
             continue;
         shell->place = (Place){source, function->node->start, function->node->end};
         Fork fork = fork_begin(shell);

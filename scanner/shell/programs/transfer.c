@@ -43,10 +43,15 @@ static void aim_link(Transfer *t, const Value *source)
         path_extension(name).len && (shell->machine->host ? value_is_unknown(t->target) : is_bare);
     bool never_folder = invocation_names(t->invocation, "-n -T -h --no-target-directory") &&
                         !str_ends(value_alternative(t->target, 0)->text, S("/"));
-    if (t->into_folder || may_be_folder ||
-        (!never_folder && !str_eq(name, target_name) && files_is_folder(shell, t->target)))
-        t->effect.target =
-            value_join_path(shell->machine, t->effect.target, value_text(shell->arena, name, NULL));
+    bool is_folder = t->into_folder || (!never_folder && !str_eq(name, target_name) &&
+                                        files_is_folder(shell, t->target));
+    bool may_be_file = !is_folder && !shell->machine->host &&
+                       !str_ends(value_alternative(t->target, 0)->text, S("/"));
+    if (is_folder || may_be_folder)
+        t->effect.target = value_either(
+            shell->machine,
+            value_join_path(shell->machine, t->effect.target, value_text(shell->arena, name, NULL)),
+            may_be_file ? t->effect.target : NULL);
     bool is_symbolic = invocation_names(t->invocation, "-s --symbolic --symbolic-link");
     t->effect.tie = is_symbolic ? TIE_SYMBOLIC : TIE_HARD;
     /* A symbolic link's path starts at the link's own folder. */

@@ -88,7 +88,7 @@ static bool is_message(const Catalog *catalog, Str text)
            str_find_byte(text, '/') == NOT_FOUND && !locate_mentions_path(catalog, text);
 }
 
-static bool spells_store(const Interp *in, const Node *node)
+static inline bool spells_store(const Interp *in, const Node *node)
 {
     const Catalog *catalog = in->machine->catalog;
     if (node->kind == NODE_STRING || node->kind == NODE_PAIR)
@@ -96,7 +96,7 @@ static bool spells_store(const Interp *in, const Node *node)
     return is_upper(node->text.ptr[0]) && catalog_has_variable(catalog, node->text);
 }
 
-static bool starts_a_trace(const Interp *in, const Node *node)
+static inline bool starts_a_trace(const Interp *in, const Node *node)
 {
     return has_name(node) && (is_lead(in, node->text) || spells_store(in, node));
 }
@@ -458,6 +458,8 @@ void bodies_run(Interp *in, const Tree *tree)
         in->flow = FLOW_ON;
         execute(in, scope, statement);
     }
+    /* Any path may now lead to a store. */
+    bodies->skips &= !world_has_links(in->machine) && !(in->cwd && in->cwd->trace);
     run_rounds(in);
     size_t met = bodies->functions.len;
     add_unmet_functions(in);
