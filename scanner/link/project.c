@@ -26,10 +26,13 @@
 #include "scanner/rule/evaluation.h"
 #include "scanner/rule/mention.h"
 
+enum { COSTLY_STEPS = 16000 };
+
 /* What the latest reading of a file gave. */
 typedef struct {
     Language family;
     unsigned reading; /* Project.readings, at the time */
+    bool was_costly;
     Results results;
     LeadList offers;
 } FileRecord;
@@ -68,8 +71,10 @@ static void keep(Project *project, Str path, Language family, const Results *res
     file->family = family;
     file->reading = project->readings;
     results_add(&project->arena, &file->results, results);
-    if (connection)
+    if (connection) {
+        file->was_costly = connection->machine->steps_spent >= COSTLY_STEPS;
         file->offers = connection_offers(connection, &project->arena);
+    }
     map_put(&project->arena, &project->files, path, file);
     VEC_PUSH(&project->arena, &project->read, path);
     pthread_mutex_unlock(&project->lock);
@@ -202,9 +207,24 @@ static void work(void *context, size_t worker)
     }
 }
 
+/* So that a round does not end with one worker on a costly file and the others idle. */
+static void put_costly_first(Project *project)
+{
+    Str *paths = project->paths.items;
+    for (size_t i = 0, front = 0; i < project->paths.len; i++) {
+        Str path = paths[i];
+        const FileRecord *file = map_get(&project->files, path);
+        if (file && file->was_costly) {
+            paths[i] = paths[front];
+            paths[front++] = path;
+        }
+    }
+}
+
 static void run_round(Project *project)
 {
     size_t jobs = project->plan->jobs;
+    put_costly_first(project);
     project->next = 0;
     project->read.len = 0;
     parallel_run(jobs < project->paths.len ? jobs : project->paths.len, work, project);
