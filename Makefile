@@ -138,7 +138,7 @@ $(BUILD)/obj/embedded.o: $(EMBEDDED) scanner/base/embed.sh $(BUILD)/flags $(BUIL
 
 # stores.json is checked, and turned into C, by the same code that reads a user's own.
 BAKE = $(addprefix scanner/model/,bake/main.c calls.c catalog.c commands.c source.c) \
-	$(addprefix scanner/base/,arena.c buf.c error.c file.c json.c map.c path.c str.c text.c)
+	$(addprefix scanner/base/,arena.c buf.c error.c file.c json.c map.c name.c path.c str.c text.c)
 
 $(BUILD)/bake: $(call objects,$(BAKE))
 	@$(LINK) -o $@ $^ $(ENGINE_LIBS)

@@ -1,5 +1,6 @@
 #include "scanner/model/catalog.h"
 
+#include "scanner/base/name.h"
 #include "scanner/base/path.h"
 #include "scanner/model/calls.h"
 #include "scanner/model/commands.h"
@@ -257,6 +258,7 @@ static bool add_evidence(Arena *arena, Catalog *catalog, const Json *evidence, E
             return fail(error, "evidence: unknown key \"%s\"", json_key(list).ptr);
         if (!add_strings(arena, evidence, keys[words], &catalog->evidence[words], error))
             return false;
+        catalog->evidence_starts[words] = words_starts(catalog->evidence[words]);
     }
     return true;
 }

@@ -81,6 +81,7 @@ typedef struct {
     CallTable *calls;
 
     StrList evidence[WORDS_COUNT];
+    uint64_t evidence_starts[WORDS_COUNT]; /* see words_starts() */
 
     /* The names of the stores. A text that mentions none cannot lead to a finding. */
     StrList names;

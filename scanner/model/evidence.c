@@ -5,80 +5,9 @@
 
 enum { SHORTEST_TELLING_WORD = 3 };
 
-static bool is_word_boundary(Str name, size_t at)
+bool evidence_says(const Catalog *catalog, Str name, Words words)
 {
-    if (at == 0 || at >= name.len)
-        return true;
-    char before = name.ptr[at - 1];
-    char here = name.ptr[at];
-    return !is_alnum(before) || !is_alnum(here) || is_digit(before) != is_digit(here) ||
-           (is_upper(here) && (is_lower(before) || is_lower(str_at(name, at + 1))));
-}
-
-bool name_has_word(Str name, Str word)
-{
-    return name_has_any_word(name, (StrList){&word, 1, 1});
-}
-
-static bool begins_word_of(Str name, size_t at, StrList words)
-{
-    char first = to_lower(name.ptr[at]);
-    for (size_t i = 0; i < words.len; i++) {
-        Str word = words.items[i];
-        if (str_at(word, 0) == first && is_word_boundary(name, at + word.len) &&
-            str_eq_nocase(str_slice(name, at, at + word.len), word))
-            return true;
-    }
-    return false;
-}
-
-/* One of 64 bits for two letters, whatever their case. */
-static uint64_t pair_bit(const char *letters)
-{
-    return (uint64_t)1 << (((letters[0] & 31) * 5 + (letters[1] & 31)) & 63);
-}
-
-/* Most places in a name are ruled out by their first two letters. */
-bool name_has_any_word(Str name, StrList words)
-{
-    uint64_t starts = 0;
-    for (size_t i = 0; i < words.len; i++)
-        starts |= words.items[i].len > 1 ? pair_bit(words.items[i].ptr) : UINT64_MAX;
-    for (size_t at = 0; at < name.len; at++) {
-        bool may_start = at + 1 < name.len ? starts & pair_bit(name.ptr + at) : !~starts;
-        if (may_start && is_word_boundary(name, at) && begins_word_of(name, at, words))
-            return true;
-    }
-    return false;
-}
-
-bool name_has_word_of(Str name, const char *words)
-{
-    for (Str rest = str_from(words), word; str_next(&rest, ' ', &word);)
-        if (name_has_word(name, word))
-            return true;
-    return false;
-}
-
-bool name_begins_with_any(Str name, StrList words)
-{
-    size_t end = 1;
-    while (!is_word_boundary(name, end))
-        end++;
-    return name_has_any_word(str_slice(name, 0, end), words);
-}
-
-static Str last_word(Str name)
-{
-    size_t start = name.len - (name.len > 0);
-    while (!is_word_boundary(name, start))
-        start--;
-    return str_skip(name, start);
-}
-
-bool name_ends_with_any(Str name, StrList words)
-{
-    return name_has_any_word(last_word(name), words);
+    return name_has_word_from(name, catalog->evidence[words], catalog->evidence_starts[words]);
 }
 
 /* RefreshToken, refreshToken and refresh_token are one field, as decoders map them. */
@@ -112,29 +41,8 @@ bool name_is_compound(Str name)
 {
     size_t words = 0;
     for (size_t at = 0; at < name.len; at++)
-        words += is_alnum(name.ptr[at]) && is_word_boundary(name, at);
+        words += is_alnum(name.ptr[at]) && name_breaks_at(name, at);
     return words > 1;
-}
-
-bool file_is_test(Str path)
-{
-    Str name = path_base(path);
-    for (Str folders = path_dir(path), folder; str_next(&folders, '/', &folder);)
-        if (str_in(folder, "test tests Tests spec __tests__") || str_ends(folder, S("Tests")))
-            return true;
-    return name_has_word(name, S("test")) || name_has_word(name, S("tests")) ||
-           name_has_word(name, S("spec"));
-}
-
-bool place_is_test(Place place)
-{
-    const Source *source = place.source;
-    return source && (source->is_test || (source->tests && place.start >= source->tests));
-}
-
-static bool says(const Catalog *catalog, Str name, Words words)
-{
-    return name_has_any_word(name, catalog->evidence[words]);
 }
 
 static Str called(Str folder)
@@ -177,7 +85,8 @@ bool evidence_names_a_home(const Catalog *catalog, Str name)
 
 Str locate_better_name(const Catalog *catalog, Str earlier, Str later)
 {
-    if (!says(catalog, later, WORDS_HOME) || says(catalog, earlier, WORDS_SCRATCH))
+    if (!evidence_says(catalog, later, WORDS_HOME) ||
+        evidence_says(catalog, earlier, WORDS_SCRATCH))
         return earlier;
     bool adds_home = name_has_word(later, S("home")) && !name_has_word(earlier, S("home"));
     return adds_home || names_a_harness(catalog, later) ? later : earlier;
@@ -190,7 +99,7 @@ static bool is_called_home(const Catalog *catalog, const Store *store, Str folde
     if (!name_has_any_word(name, store->words) || lies_among_homes(folder))
         return false;
     return is_unknown(folder) || str_at(name, 0) == '.' || str_list_has(store->words, name) ||
-           says(catalog, name, WORDS_HOME) || says(catalog, name, WORDS_SAVED);
+           evidence_says(catalog, name, WORDS_HOME) || evidence_says(catalog, name, WORDS_SAVED);
 }
 
 /* Saved sign-ins often lie a level or two further down, as in .codex-accounts/{?}/auth.json. */
@@ -198,16 +107,17 @@ bool evidence_holds_file(const Catalog *catalog, const Store *store, Str folder,
 {
     enum { SAVED_LEVELS = 3 };
     if (is_unknown(folder) && store->words.len && is_lower(expected.ptr[0]) &&
-        name_has_word(called(folder), expected) && says(catalog, called(folder), WORDS_HOME))
+        name_has_word(called(folder), expected) &&
+        evidence_says(catalog, called(folder), WORDS_HOME))
         return true;
     for (int level = 0; level < SAVED_LEVELS && folder.len; level++, folder = path_parent(folder)) {
         Str last = path_base(folder);
         if (is_called_home(catalog, store, folder))
             return true;
         bool is_an_account =
-            level == 0 && says(catalog, path_base(path_parent(folder)), WORDS_SAVED);
+            level == 0 && evidence_says(catalog, path_base(path_parent(folder)), WORDS_SAVED);
         if (!hole_in(last) && !is_an_account &&
-            (path_extension(last).len || !says(catalog, last, WORDS_SAVED)))
+            (path_extension(last).len || !evidence_says(catalog, last, WORDS_SAVED)))
             break;
     }
     return false;
@@ -216,8 +126,8 @@ bool evidence_holds_file(const Catalog *catalog, const Store *store, Str folder,
 /* codex-seed and host-claude do; codex_profile_manager is a program. */
 static bool ends_as_a_mount(const Catalog *catalog, Str name)
 {
-    Str last = last_word(name);
-    return says(catalog, last, WORDS_SAVED) || says(catalog, last, WORDS_HOME) ||
+    Str last = name_last_word(name);
+    return evidence_says(catalog, last, WORDS_SAVED) || evidence_says(catalog, last, WORDS_HOME) ||
            names_a_harness(catalog, last) || last.len < SHORTEST_TELLING_WORD;
 }
 
@@ -232,11 +142,11 @@ static bool is_called_a_mount(const Catalog *catalog, Str folder)
 {
     Str name = path_base(folder);
     Str parent = path_base(path_dir(folder));
-    if (says(catalog, name, WORDS_SAVED))
+    if (evidence_says(catalog, name, WORDS_SAVED))
         return ends_as_a_mount(catalog, name) && !holds_programs(parent);
-    return str_at(name, 0) == '.' &&
-           (says(catalog, name, WORDS_MOUNT) || says(catalog, parent, WORDS_MOUNT) ||
-            says(catalog, parent, WORDS_SAVED));
+    return str_at(name, 0) == '.' && (evidence_says(catalog, name, WORDS_MOUNT) ||
+                                      evidence_says(catalog, parent, WORDS_MOUNT) ||
+                                      evidence_says(catalog, parent, WORDS_SAVED));
 }
 
 bool evidence_is_whole_home(const Catalog *catalog, Str folder, Str *name)
@@ -269,10 +179,10 @@ static bool is_some_programs(Str name, Str context)
 const Store *evidence_from_context(const Catalog *catalog, Str path, Str context)
 {
     Str name = called(path_parent(path));
-    if (!is_unknown(path_parent(path)) || says(catalog, name, WORDS_OTHER) ||
+    if (!is_unknown(path_parent(path)) || evidence_says(catalog, name, WORDS_OTHER) ||
         names_a_harness(catalog, name) ||
         (name_has_word(name, S("home")) && is_some_programs(name, context)) ||
-        !(says(catalog, name, WORDS_HOME) || says(catalog, name, WORDS_SAVED)))
+        !(evidence_says(catalog, name, WORDS_HOME) || evidence_says(catalog, name, WORDS_SAVED)))
         return NULL;
     for (size_t i = 0; i < catalog->stores.len; i++) {
         const Store *store = catalog->stores.items[i];

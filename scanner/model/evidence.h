@@ -4,16 +4,12 @@
 #ifndef TAMA_MODEL_EVIDENCE_H
 #define TAMA_MODEL_EVIDENCE_H
 
+#include "scanner/base/name.h"
 #include "scanner/model/catalog.h"
 #include "scanner/model/source.h"
 
-/* Whether `word`, in lower case, is one of the words of a name in any style: copyFile, COPY_FILE.
- */
-bool name_has_word(Str name, Str word);
-bool name_has_any_word(Str name, StrList words);
-bool name_has_word_of(Str name, const char *words); /* with spaces between */
-bool name_begins_with_any(Str name, StrList words);
-bool name_ends_with_any(Str name, StrList words);
+/* Whether the name has a word from one of the catalog's lists. */
+bool evidence_says(const Catalog *catalog, Str name, Words words);
 
 /* Whether some store keeps a token in a field of this name. */
 bool evidence_is_token_field(const Catalog *catalog, Str name);
@@ -21,10 +17,6 @@ bool store_has_token_field(const Store *store, Str name);
 
 /* Whether a name has several words, as authPath and AUTH_FILE do. */
 bool name_is_compound(Str name);
-
-/* Whether a source file is a test, by its path. */
-bool file_is_test(Str path);
-bool place_is_test(Place place); /* also in the module of tests that ends a Rust file */
 
 /* Some user's home: ~, /root, /home/dev, {?userHome}. */
 bool evidence_is_user_home(Str folder);

@@ -3,18 +3,13 @@
 #include "scanner/base/path.h"
 #include "scanner/model/world.h"
 
-static bool says(const Catalog *catalog, Str name, Words words)
-{
-    return name_has_any_word(name, catalog->evidence[words]);
-}
-
 /* The guess "saved-by-name". An account's id is no account, and a refresh token is not refreshed.
  */
 Lineage lineage_of_name(const Catalog *catalog, Str name)
 {
-    if (says(catalog, name, WORDS_FRESH) && !evidence_is_token_field(catalog, name))
+    if (evidence_says(catalog, name, WORDS_FRESH) && !evidence_is_token_field(catalog, name))
         return LINEAGE_FRESH;
-    return says(catalog, name, WORDS_RECORD) &&
+    return evidence_says(catalog, name, WORDS_RECORD) &&
                    !name_ends_with_any(name, catalog->evidence[WORDS_DIGEST])
                ? LINEAGE_RECORD
                : LINEAGE_UNKNOWN;
@@ -39,7 +34,7 @@ static Lineage lineage_of_hole(const Catalog *catalog, Str text, Hole hole)
         return hole.kind == HOLE_VARIABLE ? LINEAGE_SECRET : LINEAGE_NONE;
     if (str_eq(str_slice(text, hole.start, hole.end), world_some_content()->text))
         return LINEAGE_SAVED;
-    if (says(catalog, hole.name, WORDS_SECRET))
+    if (evidence_says(catalog, hole.name, WORDS_SECRET))
         return LINEAGE_SECRET;
     return str_is(hole.name, "_given") ? LINEAGE_GIVEN : lineage_of_name(catalog, hole.name);
 }
@@ -104,13 +99,13 @@ static Lineage purpose_of_calls(const Machine *machine, Place place, bool is_giv
         Lineage lineage = lineage_of_name(catalog, frame->name);
         /* activate(text), read for its own sake, may only ever be given a fake. */
         bool is_bare = is_given && !frame->site.source;
-        if (says(catalog, frame->name, WORDS_SWITCH) && !is_bare &&
+        if (evidence_says(catalog, frame->name, WORDS_SWITCH) && !is_bare &&
             !name_has_word(frame->name, S("key")))
             return LINEAGE_RECORD;
         if (lineage != LINEAGE_UNKNOWN)
             return lineage;
     }
-    return place.source && says(catalog, path_base(place.source->name), WORDS_SWITCH)
+    return place.source && evidence_says(catalog, path_base(place.source->name), WORDS_SWITCH)
                ? LINEAGE_RECORD
                : LINEAGE_UNKNOWN;
 }

@@ -192,11 +192,13 @@ typedef struct {
 static void count_word(Census *census, Str command, Str word)
 {
     Machine *machine = census->machine;
-    if (!world_holds_bytes(word) &&
-        !(catalog_mentions(machine->catalog, word) && world_leads_to_store(machine, word)))
+    bool is_bytes = world_holds_bytes(word);
+    size_t slash = is_bytes ? NOT_FOUND : str_find_last_byte(path_parent(word), '/');
+    Str name = slash == NOT_FOUND ? word : str_skip(word, slash);
+    if ((!command.len && map_get(census->seen, name)) ||
+        !(is_bytes ||
+          (catalog_mentions(machine->catalog, word) && world_leads_to_store(machine, word))))
         return;
-    size_t slash = str_find_last_byte(path_parent(word), '/');
-    Str name = world_holds_bytes(word) || slash == NOT_FOUND ? word : str_skip(word, slash);
     census->adds |= map_add(machine->arena, census->seen,
                             command.len ? str_concat(machine->arena, command, name) : name);
 }

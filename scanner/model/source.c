@@ -3,8 +3,8 @@
 #include <pthread.h>
 
 #include "scanner/base/map.h"
+#include "scanner/base/name.h"
 #include "scanner/base/path.h"
-#include "scanner/model/evidence.h"
 
 typedef struct {
     const char *name;
@@ -197,4 +197,20 @@ const Source *source_of_file(Arena *arena, Str name, Str bytes, Language languag
     if (language == LANGUAGE_RUST)
         source->tests = start_of_tests(source->text);
     return source;
+}
+
+bool file_is_test(Str path)
+{
+    Str name = path_base(path);
+    for (Str folders = path_dir(path), folder; str_next(&folders, '/', &folder);)
+        if (str_in(folder, "test tests Tests spec __tests__") || str_ends(folder, S("Tests")))
+            return true;
+    return name_has_word(name, S("test")) || name_has_word(name, S("tests")) ||
+           name_has_word(name, S("spec"));
+}
+
+bool place_is_test(Place place)
+{
+    const Source *source = place.source;
+    return source && (source->is_test || (source->tests && place.start >= source->tests));
 }

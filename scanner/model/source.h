@@ -91,4 +91,8 @@ bool language_may_have_shebang(Str path);
 /* By the name; but for a script, or a name that says nothing, by the shebang of `text`. */
 Language language_of_file(Str path, Str text);
 
+/* Whether a source file is a test, by its path. */
+bool file_is_test(Str path);
+bool place_is_test(Place place); /* also in the module of tests that ends a Rust file */
+
 #endif

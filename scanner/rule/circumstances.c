@@ -21,8 +21,7 @@ typedef struct {
 
 static bool says(const Copy *copy, Str text, Words words)
 {
-    return name_has_any_word(str_slice(text, 0, LONGEST_STATEMENT),
-                             copy->machine->catalog->evidence[words]);
+    return evidence_says(copy->machine->catalog, str_slice(text, 0, LONGEST_STATEMENT), words);
 }
 
 /* The first that fits wins: "kubectl create secret" makes a secret, and "upload-artifact" an

@@ -17,8 +17,7 @@ typedef struct {
 /* A store in a throwaway folder: a test's fake, or else a real one that was copied there. */
 static bool is_in_scratch(const Machine *machine, Str path)
 {
-    return !machine->host &&
-           name_has_any_word(path_dir(path), machine->catalog->evidence[WORDS_SCRATCH]);
+    return !machine->host && evidence_says(machine->catalog, path_dir(path), WORDS_SCRATCH);
 }
 
 static Sighting *sight(Rule *rule, const Store *store, Str path, const Step *trace)

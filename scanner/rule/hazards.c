@@ -18,8 +18,7 @@ static Sighting *warn(const Watch *watch, FindingKind kind, const Store *store, 
 {
     Machine *machine = watch->machine;
     bool in_scratch =
-        !machine->host &&
-        name_has_any_word(path_dir(path->text), machine->catalog->evidence[WORDS_SCRATCH]);
+        !machine->host && evidence_says(machine->catalog, path_dir(path->text), WORDS_SCRATCH);
     VEC_PUSH(machine->arena, watch->sightings,
              (Sighting){.kind = kind,
                         .message = str_format(machine->arena, "%.*s's sign-in %s",
@@ -136,8 +135,7 @@ static void consider_link(const Watch *watch)
 static bool is_secret(const Machine *machine, Hole hole)
 {
     return hole.kind == HOLE_VARIABLE ||
-           (hole.kind == HOLE_UNKNOWN &&
-            name_has_any_word(hole.name, machine->catalog->evidence[WORDS_SECRET]));
+           (hole.kind == HOLE_UNKNOWN && evidence_says(machine->catalog, hole.name, WORDS_SECRET));
 }
 
 /* Whether a secret is the whole text, or its refresh token. An API key is never spent. */
@@ -166,7 +164,7 @@ static bool reads_environment(const Machine *machine, Str code)
         while (is_word(str_at(name, len)))
             len++;
         if (is_upper(str_at(name, 0)) &&
-            !name_has_any_word(str_slice(name, 0, len), machine->catalog->evidence[WORDS_HOME]))
+            !evidence_says(machine->catalog, str_slice(name, 0, len), WORDS_HOME))
             return true;
     }
     return name_has_word_of(code, "env environ getenv printenv");
@@ -176,7 +174,7 @@ static bool reads_environment(const Machine *machine, Str code)
  * code's own words have to say. */
 static bool code_fetches_secret(const Machine *machine, Str code)
 {
-    return name_has_any_word(code, machine->catalog->evidence[WORDS_SECRET]) ||
+    return evidence_says(machine->catalog, code, WORDS_SECRET) ||
            (reads_environment(machine, code) &&
             (name_has_word_of(code, "base64 b64decode atob decode decode64 refresh") ||
              str_contains(code, S("| jq ."))));

@@ -78,7 +78,7 @@ static bool is_called_a_home(const Catalog *catalog, Str text, size_t at)
     Str name = str_slice(text, start, run_end(text, at, "-"));
     return name_has_word(name, S("home")) ||
            ((str_at(text, start - 1) == '/' || str_at(text, start + name.len) == '.') &&
-            name_has_any_word(name, catalog->evidence[WORDS_SAVED]));
+            evidence_says(catalog, name, WORDS_SAVED));
 }
 
 /* Whether the text has the word as a component of a path, or as a string of its own. */

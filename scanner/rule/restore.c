@@ -3,11 +3,6 @@
 #include "scanner/base/file.h"
 #include "scanner/base/path.h"
 
-static bool says(const Catalog *catalog, Str name, Words words)
-{
-    return name_has_any_word(name, catalog->evidence[words]);
-}
-
 static bool names_harness(Str name, const Store *store)
 {
     return name_has_any_word(name, store->words) || name_has_word(name, store->id);
@@ -26,18 +21,21 @@ static bool is_called_saved(const Catalog *catalog, Str folder, const Store *sto
 {
     Str name = path_base(folder);
     Str parent = path_base(path_dir(folder));
-    if (says(catalog, name, WORDS_SAVED) ||
-        ((hole_in(name) || is_harness_folder(name, store)) && says(catalog, parent, WORDS_SAVED)))
+    if (evidence_says(catalog, name, WORDS_SAVED) ||
+        ((hole_in(name) || is_harness_folder(name, store)) &&
+         evidence_says(catalog, parent, WORDS_SAVED)))
         return true;
     if (is_harness_folder(name, store))
-        return !hole_in(parent) && says(catalog, parent, WORDS_MOUNT);
+        return !hole_in(parent) && evidence_says(catalog, parent, WORDS_MOUNT);
     return names_harness(name, store) && !hole_in(name) &&
-           (says(catalog, name, WORDS_MOUNT) || says(catalog, name, WORDS_BACKUP));
+           (evidence_says(catalog, name, WORDS_MOUNT) ||
+            evidence_says(catalog, name, WORDS_BACKUP));
 }
 
 static bool is_called_kept(const Catalog *catalog, Str name)
 {
-    return says(catalog, name, WORDS_BACKUP) || says(catalog, name, WORDS_ACCOUNT);
+    return evidence_says(catalog, name, WORDS_BACKUP) ||
+           evidence_says(catalog, name, WORDS_ACCOUNT);
 }
 
 /* Guess "archive-by-name". One with only a harness's name may be its program, or its skills, and
@@ -46,7 +44,7 @@ static bool is_called_sign_in(const Catalog *catalog, Str archive, const Store *
                               bool among_others)
 {
     Str name = path_base(archive);
-    bool is_saved = says(catalog, name, WORDS_STORE) || is_called_kept(catalog, name) ||
+    bool is_saved = evidence_says(catalog, name, WORDS_STORE) || is_called_kept(catalog, name) ||
                     is_called_kept(catalog, path_base(path_dir(archive)));
     if (!names_harness(name, store))
         return is_saved && !among_others;

@@ -71,6 +71,9 @@ static void print_catalog(const Catalog *catalog)
     printf(".evidence = {");
     for (size_t i = 0; i < WORDS_COUNT; i++)
         print_strings(catalog->evidence[i]);
+    printf("}, .evidence_starts = {");
+    for (size_t i = 0; i < WORDS_COUNT; i++)
+        printf("%lluU,", (unsigned long long)catalog->evidence_starts[i]);
     printf("}, .name_starts = {");
     for (size_t i = 0; i < sizeof catalog->name_starts; i++)
         printf("%d,", catalog->name_starts[i]);

@@ -519,9 +519,8 @@ Status program_jq(Invocation *invocation)
     jq.separator = separator_in(shell->arena, jq.text);
     bool is_raw = invocation_names(invocation, "-r -j --raw-output");
     /* A bare text from another file is a name or a path, unless it is called a sign-in. */
-    bool may_be_sign_in =
-        !is_raw || str_is(str_trim(jq.text), ".") || names_token(&jq, jq.text) ||
-        name_has_any_word(jq.text, shell->machine->catalog->evidence[WORDS_STORE]);
+    bool may_be_sign_in = !is_raw || str_is(str_trim(jq.text), ".") || names_token(&jq, jq.text) ||
+                          evidence_says(shell->machine->catalog, jq.text, WORDS_STORE);
 
     const Value *input = files.len ? NULL : held_in(&jq, files_input(shell));
     for (size_t i = 0; i < files.len; i++)

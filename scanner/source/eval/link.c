@@ -12,7 +12,7 @@
  * object, while one called `path` or `auth` does so only in its own class. */
 static bool is_named_for_a_store(const Catalog *catalog, Str name)
 {
-    bool has_word = name_has_any_word(name, catalog->evidence[WORDS_STORE]);
+    bool has_word = evidence_says(catalog, name, WORDS_STORE);
     for (size_t i = 0; i < catalog->stores.len && !has_word; i++)
         has_word = name_has_any_word(name, catalog->stores.items[i]->words);
     return has_word && name_is_compound(name);
@@ -117,8 +117,8 @@ static Str module_named_by(Interp *in, const Symbol *symbol)
     Str outer = symbol->parent ? module_named_by(in, symbol->parent) : symbol->module;
     if (symbol->name.len == 0 || str_is(symbol->name, "default") || outer.len == 0)
         return outer.len ? outer : symbol->name;
-    return str_format(in->arena, "%.*s%s%.*s", STR_ARG(outer), str_ends(outer, S(".")) ? "" : ".",
-                      STR_ARG(symbol->name));
+    outer = str_ends(outer, S(".")) ? outer : str_concat(in->arena, outer, S("."));
+    return str_concat(in->arena, outer, symbol->name);
 }
 
 static const Value *resolve_member(Interp *in, Symbol *symbol)

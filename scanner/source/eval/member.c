@@ -234,8 +234,7 @@ static const Value *member_of_symbol(Interp *in, const Value *object, Str name)
                      .is_free = symbol->is_free,
                      .scope = symbol->scope};
     /* In opts.codex.dir, the owner's name says more than the field's. */
-    if (name_has_any_word(name, in->machine->catalog->evidence[WORDS_HOME]) ||
-        str_in(name, "path Path"))
+    if (evidence_says(in->machine->catalog, name, WORDS_HOME) || str_in(name, "path Path"))
         member.called = str_concat(in->arena, str_concat(in->arena, symbol->name, S("_")), name);
     return value_either(in->machine, field, symbol_new(in, member));
 }

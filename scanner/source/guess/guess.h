@@ -9,7 +9,7 @@
 
 static inline bool name_says(const Interp *in, Str name, Words words)
 {
-    return name_has_any_word(name, in->machine->catalog->evidence[words]);
+    return evidence_says(in->machine->catalog, name, words);
 }
 
 /* results.c */

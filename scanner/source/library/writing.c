@@ -20,7 +20,7 @@ static bool is_file(Interp *in, const Operands *op, const Value *target)
         return false;
     const Node *type = symbol->symbol->type;
     return op->rule->does == DOES_WRITE || (type && str_is(type->text, "File")) ||
-           name_has_any_word(called, in->machine->catalog->evidence[WORDS_FILE]);
+           evidence_says(in->machine->catalog, called, WORDS_FILE);
 }
 
 /* A file that is open for both reading and writing is its bytes, which know their path. */

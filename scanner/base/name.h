@@ -1,0 +1,20 @@
+/* The words of a name in any style: copyFile, COPY_FILE. Those sought are in lower case. */
+#ifndef TAMA_BASE_NAME_H
+#define TAMA_BASE_NAME_H
+
+#include "scanner/base/str.h"
+
+bool name_breaks_at(Str name, size_t at); /* a word starts or ends there */
+Str name_last_word(Str name);
+
+bool name_has_word(Str name, Str word);
+bool name_has_any_word(Str name, StrList words);
+bool name_has_word_of(Str name, const char *words); /* with spaces between */
+bool name_begins_with_any(Str name, StrList words);
+bool name_ends_with_any(Str name, StrList words);
+
+/* name_has_any_word() in two steps, for a list that is searched often. */
+uint64_t words_starts(StrList words);
+bool name_has_word_from(Str name, StrList words, uint64_t starts);
+
+#endif
