@@ -32,6 +32,14 @@ static bool is_called_saved(const Catalog *catalog, Str folder, const Store *sto
             evidence_says(catalog, name, WORDS_BACKUP));
 }
 
+/* So is ~/.codex-work, another home of the same harness. */
+static bool is_second_home(const Machine *machine, Str folder, const Store *store)
+{
+    Str parent = path_dir(folder), name = path_base(folder);
+    return (hole_is_home(parent) || (machine->host && str_eq(parent, machine->host->home))) &&
+           str_at(name, 0) == '.' && names_harness(name, store);
+}
+
 static bool is_called_kept(const Catalog *catalog, Str name)
 {
     return evidence_says(catalog, name, WORDS_BACKUP) ||
@@ -68,6 +76,7 @@ bool restore_brings_store(Machine *machine, const Effect *copy, Str source, Loca
             return false;
     }
     return is_called_saved(catalog, source, at.store) ||
+           is_second_home(machine, source, at.store) ||
            (copy->taken_from == FROM_BUILD_CONTEXT && str_at(path_base(source), 0) == '.' &&
             is_harness_folder(path_base(source), at.store));
 }

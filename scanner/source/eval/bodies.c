@@ -441,8 +441,13 @@ static void bind_arguments(Interp *in)
                      value_list(in->arena, argv), true);
         return;
     }
-    argv.cap = argv.len;
-    remember_field(in, S("argv"), S("argv"), value_list(in->arena, argv));
+    ValueList all = {0};
+    bool has_script = !str_eq(value_alternative(argv.items[0], 0)->text, in->run->verb);
+    if (has_script && dialect_in(scope)->argv_names_runtime)
+        VEC_PUSH(in->arena, &all, value_text(in->arena, in->run->verb, NULL));
+    for (size_t i = 0; i < argv.len; i++)
+        VEC_PUSH(in->arena, &all, argv.items[i]);
+    remember_field(in, S("argv"), S("argv"), value_list(in->arena, all));
 }
 
 void bodies_run(Interp *in, const Tree *tree)

@@ -236,28 +236,12 @@ static const Value *evaluate_binary(Interp *in, Scope *scope, const Node *node)
     return evaluate_comparison(in, mark, left, right);
 }
 
-/* Only a start that is spelled as a number leaves anything out. */
-static const Value *slice_of(Interp *in, const Value *whole, const Node *range)
-{
-    const Node *start = range->a;
-    size_t skipped = 0;
-    if (whole->kind != VALUE_LIST)
-        return text_slice(in, whole, start, range->b);
-    if (!start || start->kind != NODE_NUMBER || !str_to_size(start->text, &skipped) ||
-        skipped >= whole->list->len)
-        return whole;
-    ValueList rest = {0};
-    for (size_t i = skipped; i < whole->list->len && machine_spend(in->machine, 1); i++)
-        VEC_PUSH(in->arena, &rest, whole->list->items[i]);
-    return value_list(in->arena, rest);
-}
-
 static const Value *evaluate_index(Interp *in, Scope *scope, const Node *node)
 {
     const Value *object = evaluate(in, scope, node->a);
     if (node->b && node->b->kind == NODE_BINARY && str_is(node->b->text, "..")) {
         evaluate(in, scope, node->b);
-        return slice_of(in, object, node->b);
+        return slice_of(in, object, node->b->a, node->b->b);
     }
     return index_of(in, scope, object, evaluate(in, scope, node->b));
 }

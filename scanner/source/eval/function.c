@@ -11,6 +11,7 @@
 #include "scanner/source/eval/scope.h"
 #include "scanner/source/eval/statement.h"
 #include "scanner/source/eval/token.h"
+#include "scanner/source/library/knowledge.h"
 
 /* A short lambda that is one expression belongs to the statement that spells it. */
 static bool is_inline(const Function *function, Place site)
@@ -45,6 +46,11 @@ const Value *run_function(Interp *in, Function *function, const Value *self, Arg
     if (in->flow != FLOW_LEFT)
         activation.returned = value_either(in->machine, activation.returned,
                                            node->flags & NODE_YIELDS_LAST ? last : nil_value());
+    if (in->flow != FLOW_LEFT && (node->flags & NODE_YIELDS_LAST) && node->b) {
+        in->place = place_of(scope, node->b);
+        run_if_returned_script(in, last);
+        in->place = site;
+    }
     if (in->flow != FLOW_LEFT)
         exit_function(in);
     in->machine->absent = absence_in_either(

@@ -193,6 +193,15 @@ const Value *local_method(Interp *in, Scope *from, Str name, const Value *self)
                : NULL;
 }
 
+/* The guess "injected-by-name": deps.writeLogin() is the function of that name, if no class has
+ * such a method. One word, such as `write`, says too little. */
+static const Value *injected_function(const Module *module, Str name)
+{
+    bool may_be = module->tree->dialect->has_exports && name_is_compound(name);
+    const Binding *binding = may_be ? map_get(&module->scope->names, name) : NULL;
+    return binding && object_of(binding->value, OBJECT_FUNCTION) ? binding->value : NULL;
+}
+
 /* With no class's name, any class will do: the method's own name is then all we have. */
 const Value *foreign_method(Interp *in, Scope *from, Str class_name, Str name, const Value *self)
 {
@@ -201,9 +210,11 @@ const Value *foreign_method(Interp *in, Scope *from, Str class_name, Str name, c
     StrList files = seeks ? find_files(in, from, SEEK_METHOD, class_name, name) : (StrList){0};
     for (size_t i = 0; i < files.len; i++) {
         const Module *module = open_module(in, files.items[i], name);
-        if (module && module != from->module)
-            method = value_either(in->machine, method,
-                                  method_in(in, module, from, class_name, name, self));
+        if (!module || module == from->module)
+            continue;
+        const Value *found = method_in(in, module, from, class_name, name, self);
+        found = found || class_name.len || self ? found : injected_function(module, name);
+        method = value_either(in->machine, method, found);
     }
     return method;
 }

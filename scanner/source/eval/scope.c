@@ -119,8 +119,8 @@ static const Value *lookup_free(Interp *in, Scope *scope, Str name)
         if (member)
             return member;
     }
-    if (scope->self && str_is(name, "this"))
-        return scope->self;
+    if (str_is(name, "this"))
+        return scope->self ? scope->self : unknown_called(in, name);
     /* Kept, so that each free name is sought in other files only once. */
     Binding *binding = scope_binding(in, scope->module->scope, name);
     if (!binding->value)

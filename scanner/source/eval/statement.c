@@ -338,8 +338,8 @@ static const Value *execute_jump(Interp *in, Scope *scope, const Node *node)
 {
     Activation *activation = in->activation;
     const Value *value = node->a ? evaluate(in, scope, node->a) : nil_value();
-    if (node->kind == NODE_RETURN && in->machine->frame && !in->machine->frame->site.source)
-        run_if_script(in, value);
+    if (node->kind == NODE_RETURN)
+        run_if_returned_script(in, value);
     if (node->kind == NODE_RETURN)
         activation->returned = value_either(in->machine, activation->returned,
                                             value_through(in->arena, value, in->place, NULL));

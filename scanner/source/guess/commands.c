@@ -47,25 +47,74 @@ void run_shell_in_list(Interp *in, ValueList items)
     }
 }
 
-/* "script-in-text": a text that begins as a script or a Dockerfile does. In a test, it is the
- * input. */
-void run_if_script(Interp *in, const Value *value)
+/* Whether a line closes one of the shell's blocks, and the text is no Markdown that quotes it. */
+static bool is_part_of_a_script(Str text)
+{
+    bool closes_block = false;
+    for (Str line; str_next(&text, '\n', &line);) {
+        line = str_trim(line);
+        if (str_starts(line, S("```")))
+            return false;
+        closes_block |= str_in(line, "fi done esac");
+    }
+    return closes_block;
+}
+
+static bool is_dockerfile(Str text)
+{
+    for (Str line; str_next(&text, '\n', &line);) {
+        line = str_trim(line);
+        if (line.len && line.ptr[0] != '#' && !str_starts(line, S("ARG ")))
+            return str_starts(line, S("FROM "));
+    }
+    return false;
+}
+
+static Language language_of_text(Interp *in, const Value *text, bool is_called_a_script)
+{
+    Language language = language_of_file(S(""), str_trim(text->text));
+    if (language)
+        return language_is_shell(language) ? language : LANGUAGE_NONE;
+    if (is_dockerfile(text->text))
+        return LANGUAGE_DOCKERFILE;
+    bool is_shell = relevance_of(in->machine, text) >= RELEVANCE_MENTION &&
+                    str_find_byte(text->text, ' ') != NOT_FOUND && !world_holds_bytes(text->text) &&
+                    (is_called_a_script || is_part_of_a_script(text->text));
+    return is_shell ? LANGUAGE_SHELL : LANGUAGE_NONE;
+}
+
+/* In a test, such a text is the input. */
+static void run_scripts(Interp *in, const Value *value, bool is_called_a_script)
 {
     size_t count = 0;
     Map stores = {0};
     VALUE_EACH (text, value->trace && !place_is_test(in->place) ? value : NULL) {
-        if (text->kind != VALUE_TEXT || !text->trace)
-            continue;
-        Str start = str_trim(text->text);
-        Language language =
-            str_starts(start, S("FROM ")) ? LANGUAGE_DOCKERFILE : language_of_file(S(""), start);
-        if (!language_is_shell(language) && language != LANGUAGE_DOCKERFILE)
-            continue;
-        if (relevance_adds_store(in->machine, text, &stores) || count++ < LIMIT_SCRIPTS)
+        Language language = text->kind == VALUE_TEXT && text->trace
+                                ? language_of_text(in, text, is_called_a_script)
+                                : LANGUAGE_NONE;
+        if (language &&
+            (relevance_adds_store(in->machine, text, &stores) || count++ < LIMIT_SCRIPTS))
             machine_run(
                 in->machine,
                 &(Run){.language = language, .place = in->place, .text = text, .remote = true});
     }
+}
+
+/* "script-in-text": a text that begins as a script or a Dockerfile does, or has the shell's blocks.
+ */
+void run_if_script(Interp *in, const Value *value)
+{
+    run_scripts(in, value, false);
+}
+
+/* "script-by-name": so is any text that seedCommand() gives. Only a function that runs on its own
+ * counts, since what a caller does with the text will show. */
+void run_if_returned_script(Interp *in, const Value *value)
+{
+    const Frame *frame = in->machine->frame;
+    if (frame && !frame->site.source && value->trace)
+        run_scripts(in, value,
+                    name_ends_with_any(frame->name, in->machine->catalog->evidence[WORDS_SCRIPT]));
 }
 
 /* "shell-in-record": a shell and its script in two fields, as a container's specification has it.

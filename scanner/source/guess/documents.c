@@ -110,6 +110,15 @@ Lineage lineage_of_value(Interp *in, const Value *value)
     return lineage_within(in, value, &steps_left);
 }
 
+bool is_a_response(Interp *in, const Value *source)
+{
+    const Object *unknown = object_of(source, OBJECT_SYMBOL);
+    if (unknown && unknown->symbol->made_by && unknown->symbol->made_by->scope)
+        return is_network_call(in, unknown->symbol->made_by);
+    Str text = source->kind == VALUE_TEXT ? source->text : S("");
+    return str_starts(text, S("https://")) || str_starts(text, S("http://"));
+}
+
 static const Value *token_within(Interp *in, const Value *value, int *steps_left);
 
 /* A field that is named as a token is, counts before what is spread into the record. */

@@ -267,6 +267,9 @@ const Value *do_read(Interp *in, const Operands *op)
         return NULL;
     /* What is opened for reading is already its bytes. */
     const Value *bytes = world_bytes_in(in->machine, op->from);
+    if (!bytes && (op->rule->from.is_receiver || op->from->kind == VALUE_TEXT) &&
+        is_a_response(in, op->from))
+        return NULL;
     bytes = bytes ? bytes : world_read(in->machine, operand_path(in, op, op->from), in->place);
     return op->rule->to.position ? fill_variable(in, op, bytes) : hand_over(in, op, bytes);
 }

@@ -16,6 +16,7 @@ bool is_environment(Interp *in, const Value *value);
 const Value *call_language_method(Interp *in, const Invocation *call); /* methods.c */
 
 /* texts.c */
+const Value *slice_of(Interp *in, const Value *whole, const Node *start, const Node *end);
 const Value *text_slice(Interp *in, const Value *whole, const Node *start, const Node *end);
 
 /* guess/: what nothing declares or defines */
@@ -34,6 +35,7 @@ void guess_volumes(Interp *in, Scope *scope, const Node *record);
 void run_shell_in_record(Interp *in, ArgumentList fields);
 void run_shell_in_list(Interp *in, ValueList items);
 void run_if_script(Interp *in, const Value *value);
+void run_if_returned_script(Interp *in, const Value *value);
 
 /* format.c */
 const Value *format_percent(Interp *in, const Value *format, ArgumentList arguments);

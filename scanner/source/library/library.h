@@ -75,4 +75,7 @@ const Value *paths_matched(Interp *in, const Invocation *call, const Value *path
 /* sql.c */
 Doing do_database, do_sql;
 
+/* Whether what is read is a server's answer or its address, and so no file. */
+bool is_a_response(Interp *in, const Value *source);
+
 #endif

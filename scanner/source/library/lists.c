@@ -220,14 +220,37 @@ const Value *list_fold(Interp *in, const Operands *op)
     return so_far;
 }
 
-/* A slice of anything but a store's bytes is taken for the whole. */
+/* Of a list, only a start that is spelled as a number leaves anything out. Several stay whole. */
+const Value *slice_of(Interp *in, const Value *whole, const Node *start, const Node *end)
+{
+    size_t skipped = 0;
+    size_t lists = 0;
+    VALUE_EACH (item, whole)
+        lists += item->kind == VALUE_LIST;
+    const Value *slices = NULL;
+    VALUE_EACH (item, lists == 1 && whole->kind == VALUE_CHOICE ? whole : NULL)
+        slices = value_either(in->machine, slices, slice_of(in, item, start, end));
+    if (slices)
+        return slices;
+    if (whole->kind != VALUE_LIST)
+        return text_slice(in, whole, start, end);
+    if (!start || start->kind != NODE_NUMBER || !str_to_size(start->text, &skipped) ||
+        skipped >= whole->list->len)
+        return whole;
+    ValueList rest = {0};
+    for (size_t i = skipped; i < whole->list->len && machine_spend(in->machine, 1); i++)
+        VEC_PUSH(in->arena, &rest, whole->list->items[i]);
+    return value_list(in->arena, rest);
+}
+
+/* A slice of anything but a list or a store's bytes is taken for the whole. */
 const Value *list_slice(Interp *in, const Operands *op)
 {
     const Invocation *call = op->call;
     const Argument *ends = call->arguments.items;
-    if (is_bytes(call->self) && call->arguments.len)
-        return text_slice(in, call->self, ends[0].node,
-                          call->arguments.len > 1 ? ends[1].node : NULL);
+    if ((is_bytes(call->self) || call->self->kind == VALUE_LIST) && call->arguments.len)
+        return slice_of(in, call->self, ends[0].node,
+                        call->arguments.len > 1 ? ends[1].node : NULL);
     return object_of(call->self, OBJECT_SYMBOL) ? NULL : call->self;
 }
 

@@ -169,6 +169,8 @@ const Value *text_print(Interp *in, const Operands *op)
     if (!in->run->place.source)
         return NULL;
     const Value *line = concat(in, op->call->self, value_text(in->arena, S("\n"), NULL));
-    in->printed = in->printed ? concat(in, in->printed, line) : line;
+    const Value *before = in->printed ? in->printed : value_text(in->arena, S(""), NULL);
+    /* In an arm of a branch, it may as well not be printed. */
+    in->printed = value_either(in->machine, concat(in, before, line), in->arm ? before : NULL);
     return nil_value();
 }

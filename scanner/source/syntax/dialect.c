@@ -10,9 +10,9 @@
     .type_words = "typeof keyof readonly unique infer asserts new abstract",                       \
     .member_marks = ". ?.", .label_mark = "", .result_mark = ":", .has_ternary = true,             \
     .arrow_functions = true, .leading_operators = true, .block_scopes = true, .has_exports = true, \
-    .options_in_records = true, .callbacks_take_errors = true, .yield_awaits = true,               \
-    .constructor = "constructor", .cases_fall_through = true, .break_leaves_switch = true,         \
-    .loops_over_keys = true, .templates_spread_lists = true
+    .argv_names_runtime = true, .options_in_records = true, .callbacks_take_errors = true,         \
+    .yield_awaits = true, .constructor = "constructor", .cases_fall_through = true,                \
+    .break_leaves_switch = true, .loops_over_keys = true, .templates_spread_lists = true
 
 static const Dialect dialects[LANGUAGE_COUNT] = {
     [LANGUAGE_JAVASCRIPT] = {.bit = JS & ~(unsigned)TS, JAVASCRIPT_ROW, .unwrap_marks = ""},

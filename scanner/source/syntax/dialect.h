@@ -82,6 +82,7 @@ typedef struct {
     bool has_exports;         /* export {a as b}, module.exports and require() */
     bool paths_name_modules;  /* a.b.c may name a module that was not imported by that name */
     bool folder_is_module;
+    bool argv_names_runtime; /* and then the script, before the arguments */
 
     /* Calls */
     bool last_value_returns;    /* a function returns its last expression */

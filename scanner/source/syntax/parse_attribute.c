@@ -1,6 +1,8 @@
 /* Decorators, attributes and modifiers. Most say nothing of paths, and are skipped. */
 #include "scanner/source/syntax/parser.h"
 
+enum { MOST_DEFAULTS_TRIED = 1 << 14 }; /* keeps the pairing with parameters linear */
+
 /* ("a, b", rows), as a loop over the rows. */
 static Node *parse_table(Parser *p)
 {
@@ -15,6 +17,24 @@ static Node *parse_table(Parser *p)
     loop->a = pattern.first == pattern.last ? pattern.first
                                             : node_over(p, NODE_LIST, pattern.first, NULL);
     return loop;
+}
+
+/* ("-f", "--auth-file", default=value) */
+static Node *parse_option(Parser *p)
+{
+    Str name = S("");
+    for (Node *argument = parse_separated(p, parse_argument); argument; argument = argument->next) {
+        if (argument->kind == NODE_STRING && (!name.len || !str_starts(argument->text, S("-")) ||
+                                              str_starts(argument->text, S("--"))))
+            name = argument->text;
+        if (argument->kind == NODE_PAIR && str_is(argument->text, "default")) {
+            str_strip_prefix(&name, S("--"));
+            argument->text = str_replace(p->arena, name, S("-"), S("_"));
+            argument->next = NULL;
+            return argument;
+        }
+    }
+    return NULL;
 }
 
 static bool holds_function(const Parser *p)
@@ -40,6 +60,8 @@ static void parse_decorator(Parser *p, Attributes *attributes)
         return;
     if (str_is(name, "parametrize") && !attributes->table)
         attributes->table = parse_table(p);
+    else if (speaks(p, PY) && str_in(name, "option argument") && !holds_function(p))
+        chain_add(&attributes->defaults, parse_option(p));
     else if (holds_function(p))
         keep_stray(p, node_over(p, NODE_LIST, parse_separated(p, parse_argument), NULL));
     else
@@ -101,6 +123,11 @@ void skip_attributes(Parser *p)
 void apply_attributes(Node *function, Attributes attributes)
 {
     function->flags |= attributes.flags;
+    size_t tries = MOST_DEFAULTS_TRIED;
+    NODE_EACH (option, attributes.defaults.first)
+        for (Node *parameter = function->a; parameter && tries;
+             parameter = parameter->next, tries--)
+            parameter->b = str_eq(parameter->text, option->text) ? option->b : parameter->b;
     if (attributes.table && function->b) {
         attributes.table->c = function->b;
         function->b = attributes.table;

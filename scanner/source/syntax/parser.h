@@ -231,6 +231,7 @@ typedef struct {
     uint16_t flags;
     bool is_conditional; /* Rust's #[cfg]: only some builds have the statement */
     Node *table;         /* pytest's first parametrize, as a LOOP that lacks its body */
+    NodeChain defaults;  /* click's options, as PAIRs of a parameter's name and its default */
 } Attributes;
 
 Attributes parse_attributes(Parser *p);
