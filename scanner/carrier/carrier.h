@@ -17,5 +17,6 @@ void package_evaluate(Machine *machine, const Source *source);
 void justfile_evaluate(Machine *machine, const Source *source);
 void jenkinsfile_evaluate(Machine *machine, const Source *source);
 void notebook_evaluate(Machine *machine, const Source *source);
+void systemd_evaluate(Machine *machine, const Source *source);
 
 #endif

@@ -36,6 +36,7 @@ static const LanguageRow languages[LANGUAGE_COUNT] = {
     [LANGUAGE_JUST] = {"just", "just justfile", "just"},
     [LANGUAGE_JENKINSFILE] = {"jenkinsfile", "jenkinsfile", ""},
     [LANGUAGE_NOTEBOOK] = {"notebook", "ipynb", ""},
+    [LANGUAGE_SYSTEMD] = {"systemd", "service", ""},
 };
 
 #define TEMPLATES "in tmpl tpl template j2"
