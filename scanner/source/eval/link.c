@@ -197,8 +197,7 @@ const Value *local_method(Interp *in, Scope *from, Str name, const Value *self)
  * such a method. One word, such as `write`, says too little. */
 static const Value *injected_function(const Module *module, Str name)
 {
-    bool may_be = module->tree->dialect->has_exports && name_is_compound(name);
-    const Binding *binding = may_be ? map_get(&module->scope->names, name) : NULL;
+    const Binding *binding = name_is_compound(name) ? map_get(&module->scope->names, name) : NULL;
     return binding && object_of(binding->value, OBJECT_FUNCTION) ? binding->value : NULL;
 }
 
