@@ -34,5 +34,8 @@ const Value *source_evaluate(Machine *machine, const Source *source, const Run *
         .counts.traced = run->argv.len,
     };
     bodies_run(&in, tree_of(machine, source));
-    return in.printed ? in.printed : value_unknown();
+    /* Not every way to print is followed, so a plain answer must rule out no arm of the caller's.
+     */
+    return in.printed && in.printed->trace ? in.printed
+                                           : value_either(machine, in.printed, value_unknown());
 }
