@@ -198,22 +198,25 @@ static const Value *wrapped_handle(const Invocation *call)
     return NULL;
 }
 
-static void call_callbacks(Interp *in, const Invocation *call)
+/* Gives the file that one of them opened, as in path.withCString { open($0, ...) }; or NULL. */
+static const Value *call_callbacks(Interp *in, const Invocation *call)
 {
+    const Value *result = NULL;
     bool knows_receiver = call->self && !object_of(call->self, OBJECT_SYMBOL) &&
                           is_declared_as(in, call->scope, call->name, DOES_HAND_OVER);
     for (size_t i = 0; i < call->arguments.len; i++) {
         const Object *callback = object_of(call->arguments.items[i].value, OBJECT_FUNCTION);
         if (callback && callback->function->node->text.len == 0 &&
             (knows_receiver || body_may_matter(in, callback->function)))
-            call_back(in, call->scope, call->arguments.items[i].value,
-                      knows_receiver ? call->self : NULL, NULL);
+            result = call_back(in, call->scope, call->arguments.items[i].value,
+                               knows_receiver ? call->self : NULL, NULL);
     }
+    return object_of(result, OBJECT_WRITER) ? result : NULL;
 }
 
 const Value *call_unknown(Interp *in, const Invocation *call)
 {
-    call_callbacks(in, call);
+    const Value *opened = call_callbacks(in, call);
     guess_mounts(in, call);
     for (size_t i = 0; i < call->arguments.len; i++)
         run_if_script(in, call->arguments.items[i].value);
@@ -222,7 +225,7 @@ const Value *call_unknown(Interp *in, const Invocation *call)
         (call->self && call->self->kind == VALUE_RECORD && name_says(in, call->name, WORDS_KEEP));
     if (has_store && !object_of(call->self, OBJECT_DISCARD))
         guess_effects(in, call);
-    const Value *handle = wrapped_handle(call);
+    const Value *handle = opened ? opened : wrapped_handle(call);
     if (handle)
         return handle;
     const Value *result = runs_a_command(in, call, has_store)
