@@ -1,5 +1,6 @@
 #include "scanner/link/leads.h"
 
+#include "scanner/base/limits.h"
 #include "scanner/base/path.h"
 #include "scanner/link/outline.h"
 #include "scanner/model/evidence.h"
@@ -79,13 +80,13 @@ StrList leads_implementers(const Leads *leads, Str name)
     const StrList *files = map_get(&leads->names, name);
     if (!files || files->len == 0)
         return (StrList){0};
-    if (name_is_compound(name))
-        return *files;
+    /* A name that many other classes have too, such as to_dict, says nothing of its receiver. */
+    size_t most = name_is_compound(name) ? LIMIT_NAMESAKES * (files->len + 2) : 2 * files->len;
     StrList defining = index_defining(leads->index, leads->family, name);
     size_t count = 0;
     for (size_t i = 0; i < defining.len; i++)
         count += !file_is_test(defining.items[i]);
-    return count <= 2 * files->len ? *files : (StrList){0};
+    return count <= most ? *files : (StrList){0};
 }
 
 /* ---- Whether a file uses a lead */
