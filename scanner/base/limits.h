@@ -99,20 +99,21 @@
 #define LIMIT_SHELL_NESTING (2 * LIMIT_NESTING) /* blocks and calls together */
 #define LIMIT_SHELL_UNHURRIED_FILE 100000 /* steps; then repeated calls are skipped (effort.h) */
 #define LIMIT_SHELL_UNHURRIED_CALLS 2000  /* the same, for the calls of one function */
-#define LIMIT_SHELL_RECURSION 2           /* calls of one function in progress */
-#define LIMIT_SHELL_STORE_RECURSION 8     /* the same, each with a new part of a store's path */
-#define LIMIT_SHELL_THOROUGH_LOOPS 2      /* loops inside this many others get one pass, not two */
-#define LIMIT_SHELL_RANGE 32              /* numbers of a {1..N} */
-#define LIMIT_SHELL_PLAIN_ALTERNATIVES 6  /* of one variable or word */
-#define LIMIT_SHELL_CHOICES_JOINED 6   /* in one word; later ones give only their foremost text */
-#define LIMIT_SHELL_PLAIN_ELEMENTS 256 /* of an array that grows */
-#define LIMIT_SHELL_PLAIN_EXPORTS 64   /* the latest, which a program inherits */
-#define LIMIT_SHELL_DOUBTED 1024       /* variables that unread code may have switched */
-#define LIMIT_SHELL_EDITED 512         /* bytes that a pattern trims, replaces or excludes */
-#define LIMIT_SHELL_FILTERED 128       /* bytes of a plain text that sed and its kin change */
-#define LIMIT_SHELL_NAMING_WORDS 12    /* at a command's start, where its subcommands may lie */
-#define LIMIT_SHELL_VERB_WORDS 4       /* of an unknown command, that may say that it copies */
-#define LIMIT_SHELL_OPTION_LETTERS 16  /* in one -abc */
+#define LIMIT_SHELL_HELPER 32768         /* bytes of a script that is run only for what it prints */
+#define LIMIT_SHELL_RECURSION 2          /* calls of one function in progress */
+#define LIMIT_SHELL_STORE_RECURSION 8    /* the same, each with a new part of a store's path */
+#define LIMIT_SHELL_THOROUGH_LOOPS 2     /* loops inside this many others get one pass, not two */
+#define LIMIT_SHELL_RANGE 32             /* numbers of a {1..N} */
+#define LIMIT_SHELL_PLAIN_ALTERNATIVES 6 /* of one variable or word */
+#define LIMIT_SHELL_CHOICES_JOINED 6     /* in one word; later ones give only their foremost text */
+#define LIMIT_SHELL_PLAIN_ELEMENTS 256   /* of an array that grows */
+#define LIMIT_SHELL_PLAIN_EXPORTS 64     /* the latest, which a program inherits */
+#define LIMIT_SHELL_DOUBTED 1024         /* variables that unread code may have switched */
+#define LIMIT_SHELL_EDITED 512           /* bytes that a pattern trims, replaces or excludes */
+#define LIMIT_SHELL_FILTERED 128         /* bytes of a plain text that sed and its kin change */
+#define LIMIT_SHELL_NAMING_WORDS 12      /* at a command's start, where its subcommands may lie */
+#define LIMIT_SHELL_VERB_WORDS 4         /* of an unknown command, that may say that it copies */
+#define LIMIT_SHELL_OPTION_LETTERS 16    /* in one -abc */
 #define LIMIT_LINK_SEARCH 4096 /* names on disk that are searched for links, below a live cp -L */
 #define LIMIT_TEMPLATE_EXPRESSION 256 /* bytes between {{ and }} */
 

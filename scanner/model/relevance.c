@@ -189,38 +189,58 @@ typedef struct {
 } Census;
 
 /* A path's last two components say which store it is. */
-static void count_word(Census *census, Str command, Str word)
+static Str store_name(Str word)
 {
-    Machine *machine = census->machine;
-    bool is_bytes = world_holds_bytes(word);
-    size_t slash = is_bytes ? NOT_FOUND : str_find_last_byte(path_parent(word), '/');
-    Str name = slash == NOT_FOUND ? word : str_skip(word, slash);
-    if ((!command.len && map_get(census->seen, name)) ||
-        !(is_bytes ||
-          (catalog_mentions(machine->catalog, word) && world_leads_to_store(machine, word))))
-        return;
-    census->adds |= map_add(machine->arena, census->seen,
-                            command.len ? str_concat(machine->arena, command, name) : name);
+    size_t slash = world_holds_bytes(word) ? NOT_FOUND : str_find_last_byte(path_parent(word), '/');
+    return slash == NOT_FOUND ? word : str_skip(word, slash);
+}
+
+static bool is_store(Machine *machine, Str word)
+{
+    return world_holds_bytes(word) ||
+           (catalog_mentions(machine->catalog, word) && world_leads_to_store(machine, word));
 }
 
 static bool ends_word(char mark)
 {
-    return !is_word(mark) && mark != '/' && mark != '.' && strchr(" \t;&|<>()=:,'\"", mark);
+    static const bool ends[UINT8_MAX + 1] = {
+        [' '] = true, ['\t'] = true, [';'] = true,  ['&'] = true, ['|'] = true,
+        ['<'] = true, ['>'] = true,  ['('] = true,  [')'] = true, ['='] = true,
+        [':'] = true, [','] = true,  ['\''] = true, ['"'] = true};
+    return ends[(uint8_t)mark];
 }
 
-static void count_line(Census *census, Str line)
+/* Each with the command that it is given to. */
+static void add_stores_of_line(Machine *machine, Str line, Map *stores)
 {
     Str command = S("");
+    bool has_command = false;
     for (size_t at = 0, end = 0; at < line.len; at = end + 1) {
         for (end = at; end < line.len && !ends_word(line.ptr[end]);)
             end++;
         Str word = str_slice(line, at, end);
-        count_word(census, command, word);
-        if (str_find_byte(S(";&|("), str_at(line, end)) != NOT_FOUND)
-            command = S("");
-        else if (may_precede_command(command))
-            command = word;
+        if (is_store(machine, word))
+            map_add(machine->arena, stores, str_concat(machine->arena, command, store_name(word)));
+        char mark = str_at(line, end);
+        bool ends_command = mark == ';' || mark == '&' || mark == '|' || mark == '(';
+        if (ends_command || !has_command) {
+            command = ends_command ? S("") : word;
+            has_command = !may_precede_command(command);
+        }
     }
+}
+
+/* Remembered, since the same alternatives are trimmed again and again. */
+static const Map *stores_of_script(Machine *machine, Str text)
+{
+    void **slot = map_slot(machine->arena, &machine->script_stores, text);
+    if (*slot)
+        return *slot;
+    Map *stores = *slot = NEW(machine->arena, Map);
+    for (Str line; str_next(&text, '\n', &line);)
+        if (catalog_mentions(machine->catalog, line) || world_holds_bytes(line))
+            add_stores_of_line(machine, line, stores);
+    return stores;
 }
 
 static bool count_text(const Value *value, void *context)
@@ -232,12 +252,13 @@ static bool count_text(const Value *value, void *context)
         return true;
     machine_spend(machine, text.len / LIMIT_BYTES_PER_STEP);
     if (str_find_byte(text, ' ') == NOT_FOUND) {
-        count_word(census, S(""), text);
+        if (!map_get(census->seen, store_name(text)) && is_store(machine, text))
+            census->adds |= map_add(machine->arena, census->seen, store_name(text));
         return true;
     }
-    for (Str line; str_next(&text, '\n', &line);)
-        if (catalog_mentions(machine->catalog, line) || world_holds_bytes(line))
-            count_line(census, line);
+    const Map *stores = stores_of_script(machine, text);
+    for (size_t i = 0; i < stores->entries.len; i++)
+        census->adds |= map_add(machine->arena, census->seen, stores->entries.items[i].key);
     return true;
 }
 

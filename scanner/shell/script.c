@@ -1,5 +1,6 @@
 #include "scanner/shell/script.h"
 
+#include "scanner/base/limits.h"
 #include "scanner/model/relevance.h"
 #include "scanner/shell/array.h"
 #include "scanner/shell/effort.h"
@@ -90,8 +91,11 @@ static bool is_handed_a_store(Shell *shell, const Run *run)
     return run->remote && world_links_below(machine, value_text(shell->arena, S("/"), NULL)).len;
 }
 
+/* A helper may. A whole program is read for its own sake, and prints something unknown. */
 static bool may_print_store(Shell *shell, const Source *source)
 {
+    if (source->text.len > LIMIT_SHELL_HELPER)
+        return false;
     bool is_first = map_add(shell->arena, &shell->listened_to, source->name);
     return (is_first || !effort_is_hurried(shell)) && shell_spend_bytes(shell, source->text.len) &&
            locate_mentions_path(shell->machine->catalog, source->text);
