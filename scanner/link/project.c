@@ -7,7 +7,7 @@
  *     round 3   seed.py    shutil.copy(live_file(), out)                   a finding
  *
  * Little but tests uses what tests offer. So they wait until the other files have nothing new, and
- * most of them are read just once.
+ * most of them are read just once. A file that cost much waits likewise before it is read again.
  *
  * The known leads only change between rounds, so no result depends on the order of threads. A tree
  * that offers no lead ends after one round, and is never even listed. */
@@ -26,13 +26,13 @@
 #include "scanner/rule/evaluation.h"
 #include "scanner/rule/mention.h"
 
-enum { COSTLY_STEPS = 16000 };
+enum { COSTLY_STEPS = 16000, VERY_COSTLY_STEPS = 100000 };
 
 /* What the latest reading of a file gave. */
 typedef struct {
     Language family;
     unsigned reading; /* Project.readings, at the time */
-    bool was_costly;
+    size_t steps;
     Results results;
     LeadList offers;
 } FileRecord;
@@ -47,7 +47,7 @@ typedef struct {
     bool is_whole[LANGUAGE_COUNT]; /* by family: all of its files are searched */
 
     /* The round in progress */
-    unsigned round;    /* from 1; the tests start again */
+    unsigned round;    /* from 1; the files that have waited start again */
     unsigned readings; /* all the rounds before it */
     StrList paths;
     bool seeks_stores[LANGUAGE_COUNT];
@@ -58,7 +58,7 @@ typedef struct {
     Arena arena;
     Map files;    /* path -> FileRecord */
     StrList read; /* in this round */
-    Map waiting;  /* the set of tests that are due to be read */
+    Map waiting;  /* the set of files that are due to be read */
 } Project;
 
 /* ---- One file */
@@ -72,7 +72,7 @@ static void keep(Project *project, Str path, Language family, const Results *res
     file->reading = project->readings;
     results_add(&project->arena, &file->results, results);
     if (connection) {
-        file->was_costly = connection->machine->steps_spent >= COSTLY_STEPS;
+        file->steps = connection->machine->steps_spent;
         file->offers = connection_offers(connection, &project->arena);
     }
     map_put(&project->arena, &project->files, path, file);
@@ -158,10 +158,23 @@ static bool is_wanted(Project *project, Arena *scratch, Str path, Str text)
 
 /* ---- Rounds */
 
-static bool must_wait(const Project *project, Str path)
+static bool waits_as_a_test(const Project *project, Str path)
 {
     return project->tests_wait && dialect_of(language_of_name(path)) &&
            leads_stay_among_tests(path);
+}
+
+static bool must_wait(Project *project, Str path)
+{
+    const FileRecord *earlier = project->round > 1 ? record_of(project, path) : NULL;
+    return (earlier && earlier->steps >= VERY_COSTLY_STEPS) || waits_as_a_test(project, path);
+}
+
+static void set_waiting(Project *project, Str path, bool waits)
+{
+    pthread_mutex_lock(&project->lock);
+    map_put(&project->arena, &project->waiting, path, waits ? project : NULL);
+    pthread_mutex_unlock(&project->lock);
 }
 
 static bool is_waiting(Project *project, Str path)
@@ -176,8 +189,10 @@ static void visit(Project *project, Arena *scratch, Str path)
 {
     Snapshot *snapshot = project->plan->snapshot;
     bool has_waited = is_waiting(project, path);
-    if (has_waited && project->tests_wait)
+    if (has_waited && must_wait(project, path))
         return;
+    if (has_waited)
+        set_waiting(project, path, false);
     Str text;
     Error error;
     if (!snapshot->read(snapshot, scratch, path, &text, &error)) {
@@ -188,9 +203,7 @@ static void visit(Project *project, Arena *scratch, Str path)
     } else if (!has_waited && !is_wanted(project, scratch, path, text)) {
         return;
     } else if (must_wait(project, path)) {
-        pthread_mutex_lock(&project->lock);
-        map_add(&project->arena, &project->waiting, path);
-        pthread_mutex_unlock(&project->lock);
+        set_waiting(project, path, true);
     } else {
         analyse(project, scratch, path, text);
     }
@@ -214,7 +227,7 @@ static void put_costly_first(Project *project)
     for (size_t i = 0, front = 0; i < project->paths.len; i++) {
         Str path = paths[i];
         const FileRecord *file = map_get(&project->files, path);
-        if (file && file->was_costly) {
+        if (file && file->steps >= COSTLY_STEPS) {
             paths[i] = paths[front];
             paths[front++] = path;
         }
@@ -294,10 +307,21 @@ static void run_rounds(Project *project)
     for (project->round = 1; project->paths.len && project->round <= LIMIT_LINK_ROUNDS;
          project->round++) {
         run_round(project);
-        if (!project->tests_wait)
-            project->waiting = (Map){0};
         plan_round(project);
     }
+}
+
+/* Plans a round of the files whose wait is over, and says whether there are any. */
+static bool call_waiting(Project *project)
+{
+    project->paths.len = 0;
+    for (size_t i = 0; i < project->waiting.entries.len; i++) {
+        MapEntry file = project->waiting.entries.items[i];
+        if (file.value && !waits_as_a_test(project, file.key))
+            VEC_PUSH(&project->arena, &project->paths, file.key);
+    }
+    str_list_sort(&project->paths);
+    return project->paths.len > 0;
 }
 
 static void read_all(Project *project)
@@ -306,13 +330,11 @@ static void read_all(Project *project)
     for (size_t i = 0; i < project->related.len; i++)
         VEC_PUSH(&project->arena, &project->paths, project->related.items[i]);
     run_rounds(project);
-
+    while (call_waiting(project))
+        run_rounds(project);
     project->tests_wait = false;
-    project->paths.len = 0;
-    for (size_t i = 0; i < project->waiting.entries.len; i++)
-        VEC_PUSH(&project->arena, &project->paths, project->waiting.entries.items[i].key);
-    str_list_sort(&project->paths);
-    run_rounds(project);
+    while (call_waiting(project))
+        run_rounds(project);
 }
 
 static void add_related(Project *project, Map *seen, StrList paths)
