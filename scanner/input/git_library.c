@@ -364,6 +364,13 @@ typedef struct {
 /* Lists the entries that come before the path, which the tree lacks. Gives the next, or NULL. */
 static const IndexEntry *walk_to(IndexWalk *walk, Str path)
 {
+    /* With no path, all that are left are listed, which may be every file. */
+    GitFiles *files = &walk->question->files;
+    if (!path.len && !files->len)
+        *files = (GitFiles){
+            .items = (GitFile *)(void *)arena_bytes(
+                walk->question->arena, (walk->index->entries.len - walk->at) * sizeof(GitFile)),
+            .cap = walk->index->entries.len - walk->at};
     for (; walk->at < walk->index->entries.len; walk->at++) {
         const IndexEntry *staged = &walk->index->entries.items[walk->at];
         if (path.len && str_compare(staged->path, path) >= 0)

@@ -15,6 +15,15 @@ typedef struct {
     unsigned round; /* functions that ran before this round saw something else in it */
 } LiveName;
 
+/* A statement of the file's or a function, without the functions within it. */
+typedef struct Unit Unit;
+struct Unit {
+    const Node *node;
+    const Unit *outer;
+};
+
+typedef VEC(Unit) UnitList;
+
 struct Bodies {
     VEC(Function *) functions;
     Map noted;           /* the set of their nodes */
@@ -24,6 +33,7 @@ struct Bodies {
     bool has_news;       /* a name has come to life or gained a store since the round began */
     unsigned home_round; /* as LiveName.round, for the folders that are a harness's home */
     NodeList spellers;   /* the functions that are such code */
+    Map telling;         /* the set of the nodes of units that hold such code, or set such a name */
 
     /* The walk in progress. */
     const Node *root;
@@ -103,42 +113,72 @@ static inline bool starts_a_trace(const Interp *in, const Node *node)
 
 /* ---- What the code that spells a store or a lead depends on */
 
-/* Walks one statement or function, but only lists the functions within it. */
-static void survey_one(Interp *in, const Node *unit, NodeList *units, NodeList *names)
+static Str address_of(const Node *const *node)
+{
+    return (Str){(const char *)node, sizeof(void *)};
+}
+
+static bool is_assignment(const Node *node)
+{
+    return node->kind == NODE_BIND && node->b && node->a && !(node->flags & NODE_DECLARES);
+}
+
+static void note_telling(Interp *in, const Unit *unit)
+{
+    while (unit && map_add(in->arena, &in->bodies->telling, address_of(&unit->node)))
+        unit = unit->outer;
+}
+
+typedef struct {
+    UnitList functions;   /* that are still to be walked */
+    UnitList assignments; /* each with the unit that holds it */
+    NodeList names;
+} Survey;
+
+static void survey_one(Interp *in, Survey *survey, Unit next)
 {
     Bodies *bodies = in->bodies;
+    const Unit *unit = memcpy(NEW(in->arena, Unit), &next, sizeof next);
     bool is_about_a_store = false;
-    names->len = 0;
-    walk_from(in, unit);
+    survey->names.len = 0;
+    walk_from(in, unit->node);
     for (const Node *node; (node = walk_next(in));) {
-        if (node != unit && node->kind == NODE_FUNCTION) {
-            enqueue(in, units, node);
+        if (node != unit->node && node->kind == NODE_FUNCTION) {
+            VEC_PUSH(in->arena, &survey->functions, (Unit){node, unit});
             walk_past(in, node);
+        } else if (node->kind == NODE_NAME || node->kind == NODE_MEMBER) {
+            enqueue(in, &survey->names, node);
+        } else if (is_assignment(node)) {
+            VEC_PUSH(in->arena, &survey->assignments, (Unit){node, unit});
         }
         is_about_a_store = is_about_a_store || starts_a_trace(in, node);
-        if (node->kind == NODE_NAME || node->kind == NODE_MEMBER)
-            enqueue(in, names, node);
     }
-    for (size_t i = 0; is_about_a_store && i < names->len; i++)
-        map_add(in->arena, &bodies->needed, names->items[i]->text);
-    if (is_about_a_store && unit->kind == NODE_FUNCTION && unit->b)
-        enqueue(in, &bodies->spellers, unit);
+    if (!is_about_a_store)
+        return;
+    note_telling(in, unit);
+    for (size_t i = 0; i < survey->names.len; i++)
+        map_add(in->arena, &bodies->needed, survey->names.items[i]->text);
+    if (unit->node->kind == NODE_FUNCTION && unit->node->b)
+        enqueue(in, &bodies->spellers, unit->node);
 }
 
 static void survey(Interp *in, const Node *statements)
 {
-    NodeList units = {0}, names = {0};
+    Survey survey = {0};
     NODE_EACH (statement, statements) {
-        survey_one(in, statement, &units, &names);
-        while (units.len)
-            survey_one(in, units.items[--units.len], &units, &names);
+        survey_one(in, &survey, (Unit){statement, NULL});
+        while (survey.functions.len)
+            survey_one(in, &survey, survey.functions.items[--survey.functions.len]);
     }
+    for (size_t i = 0; i < survey.assignments.len; i++)
+        if (map_get(&in->bodies->needed, survey.assignments.items[i].node->a->text))
+            note_telling(in, survey.assignments.items[i].outer);
 }
 
 /* As `self.home = ...` does, which another method may join with a store's name. */
 static bool sets_needed_name(const Interp *in, const Scope *scope, const Node *node)
 {
-    if (node->kind != NODE_BIND || !node->b || !node->a || (node->flags & NODE_DECLARES))
+    if (!is_assignment(node))
         return false;
     const Node *target = node->a;
     if (target->kind == NODE_NAME)
@@ -296,6 +336,9 @@ bool body_may_matter(Interp *in, const Function *function)
     if (!bodies->skips || scope->module != in->entry)
         return true;
     bool is_closure = scope->kind < SCOPE_OF_CLASS || in->round == 0;
+    if (!is_closure && !bodies->live.entries.len &&
+        !map_get(&bodies->telling, address_of(&function->node)))
+        return false;
     walk_from(in, function->node);
     for (const Node *node; (node = walk_next(in));) {
         if (!has_name(node) ? sets_needed_name(in, scope, node)
@@ -321,11 +364,6 @@ static bool is_stale(Interp *in, const Function *function)
             return true;
     }
     return false;
-}
-
-static Str address_of(const Node *const *node)
-{
-    return (Str){(const char *)node, sizeof(void *)};
 }
 
 static bool sees_a_store(Interp *in, const Scope *scope)

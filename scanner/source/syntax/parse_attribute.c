@@ -70,6 +70,8 @@ static void parse_decorator(Parser *p, Attributes *attributes)
 
 static bool at_modifier(const Parser *p)
 {
+    if (!speaks(p, RS | SW | PHP) && !word_set_has(&p->words->modifiers, p->token->text))
+        return false;
     const Token *next = peek(p);
     if (!at_name(p) || next->starts_line || next->kind == TOKEN_CLOSE ||
         (next->kind == TOKEN_PUNCT && !IS(next, "*") && !IS(next, "@") &&

@@ -177,7 +177,7 @@ static Node *parse_operation(Parser *p, const Operator *op, Node *left)
     if (speaks(p, CS) && str_is(text, "is"))
         return parse_pattern_test(p, left);
     if (op->level == LEVEL_CAST) {
-        if (at_any(p, "? !"))
+        if (at_mark(p, "? !"))
             advance(p);
         parse_type(p);
         return op->means ? node_end(p, left) : node_over(p, NODE_OPAQUE, left, NULL);

@@ -57,7 +57,7 @@ Node *parse_parameter(Parser *p)
     bool gathers = speaks(p, CS) && ACCEPT(p, "params");
     bind->c = p->dialect->types_first ? parse_leading_type(p) : NULL;
     bind->flags |= p->dialect->star_spreads && AT(p, "**") ? NODE_KEYS : 0;
-    while (at_any(p, "* ** ... & / mut") || (speaks(p, RS) && AT(p, "ref")) ||
+    while (at_mark(p, "* ** ... & /") || AT(p, "mut") || (speaks(p, RS) && AT(p, "ref")) ||
            p->token->kind == TOKEN_LIFETIME)
         gathers |= str_in(advance(p)->text, speaks(p, GO) ? "" : "* ...");
     if (speaks(p, SW) && at_name(p) && peek(p)->kind == TOKEN_NAME && !IS(peek(p), "in"))
@@ -210,7 +210,7 @@ static Str parse_function_name(Parser *p)
 {
     if (speaks(p, RB) && IS(peek(p), "."))
         p->token += 2;
-    if (speaks(p, RB) ? AT(p, "[") : speaks(p, JS | PHP) && at_any(p, "* &"))
+    if (speaks(p, RB) ? AT(p, "[") : speaks(p, JS | PHP) && at_mark(p, "* &"))
         advance(p);
     Str name = at_name(p) ? advance(p)->text : S("");
     /* An operator's name, Ruby's name=, and Swift's init? */
@@ -225,7 +225,7 @@ static Str parse_function_name(Parser *p)
 Node *parse_function(Parser *p)
 {
     Node *function = node_new(p, NODE_FUNCTION);
-    if (!at_any(p, "init deinit subscript"))
+    if (!speaks(p, SW) || !at_any(p, "init deinit subscript"))
         advance(p);
     if (speaks(p, GO) && AT(p, "(") && p->token->after_space && peek(p)->kind == TOKEN_NAME &&
         IS(token_after(p, peek(p)), "(") && !IS(peek(p), "func"))

@@ -185,9 +185,9 @@ static Node *parse_mark_after(Parser *p, Node *node)
         p->token = after;
         return node;
     }
-    bool unwraps =
-        at_mark(p, p->dialect->unwrap_marks) || (speaks(p, CS) && AT(p, "?") && IS(peek(p), "["));
-    if (!(unwraps && !p->token->after_space) && !at_mark(p, "++ --"))
+    bool unwraps = !p->token->after_space && (at_mark(p, p->dialect->unwrap_marks) ||
+                                              (speaks(p, CS) && AT(p, "?") && IS(peek(p), "[")));
+    if (!unwraps && !AT(p, "++") && !AT(p, "--"))
         return NULL;
     bool counts = advance(p)->text.len == 2;
     return counts ? node_over(p, NODE_BIND, node, node_new(p, NODE_OPAQUE)) : node_end(p, node);
@@ -199,7 +199,8 @@ static Node *parse_suffix(Parser *p, Node *node)
     const Token *token = p->token;
     if (at_limit(p) || AT(p, ",") || AT(p, ";") || AT(p, "=") || AT(p, ":"))
         return NULL;
-    if (at_mark(p, p->dialect->member_marks) && !(AT(p, "::") && token->after_space))
+    if (token->kind == TOKEN_PUNCT && word_set_has(&p->words->member_marks, token->text) &&
+        !(AT(p, "::") && token->after_space))
         return parse_member(p, node);
     /* Swift's trailing closure may stand on a line of its own. */
     if (token->starts_line &&

@@ -234,7 +234,8 @@ const Tree *tree_parse(Arena *arena, Arena *scratch, const Source *source)
     Tokens tokens = tokenize(arena, scratch, source);
     const Dialect *dialect = dialect_of(source->language);
     Vocabulary words = {word_set(dialect->modifiers), word_set(dialect->prefixes),
-                        word_set(dialect->type_words), operator_sieve(dialect)};
+                        word_set(dialect->type_words), word_set(dialect->member_marks),
+                        operator_sieve(dialect)};
     Parser p = {
         .arena = arena,
         .source = source,

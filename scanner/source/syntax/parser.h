@@ -12,9 +12,9 @@ typedef struct {
     Node *first, *last;
 } NodeChain;
 
-/* The words that nearly every name is compared with. */
+/* The words that nearly every token is compared with. */
 typedef struct {
-    WordSet modifiers, prefixes, type_words; /* the dialect's */
+    WordSet modifiers, prefixes, type_words, member_marks; /* the dialect's */
     WordSieve operators;
 } Vocabulary;
 
