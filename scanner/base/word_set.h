@@ -4,7 +4,7 @@
 
 #include "scanner/base/str.h"
 
-/* Rules out most words by their ends and length. */
+/* Rules out most words by three of their bytes and their length. */
 typedef struct {
     uint64_t bits[4];
 } WordSieve;
@@ -19,7 +19,8 @@ WordSet word_set(const char *words);
 
 static inline uint8_t word_sieve_bit(Str word)
 {
-    return (uint8_t)(word.len * 71 + (uint8_t)word.ptr[0] * 37U + (uint8_t)word.ptr[word.len - 1]);
+    return (uint8_t)(word.len * 71 + (uint8_t)word.ptr[0] * 37U +
+                     (uint8_t)word.ptr[word.len / 2] * 11U + (uint8_t)word.ptr[word.len - 1]);
 }
 
 static inline bool word_sieve_passes(const WordSieve *sieve, Str word)

@@ -21,6 +21,7 @@ static bool list_files(Arena *arena, Change *change, Error *error)
 bool change_of_index(Arena *arena, Repository *repository, Change *change, Error *error)
 {
     *change = (Change){.repository = repository, .to = GIT_INDEX};
+    repository_expect_index(repository);
     return repository_resolve(repository, arena, S("HEAD"), &change->from, error) &&
            list_files(arena, change, error);
 }

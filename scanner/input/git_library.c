@@ -6,6 +6,7 @@
 
 #include "scanner/base/buf.h"
 #include "scanner/base/file.h"
+#include "scanner/base/parallel.h"
 #include "scanner/base/path.h"
 #include "scanner/input/git_index.h"
 #include "scanner/input/git_reader.h"
@@ -55,15 +56,34 @@ static void free_handle(LibraryHandle *handle)
     free(handle);
 }
 
+static bool load_index(LibraryHandle *handle)
+{
+    if (handle->index)
+        return true;
+    GitIndex *index = NEW(&handle->arena, GitIndex);
+    handle->index = git_index_load(&handle->arena, handle->index_path, index) ? index : NULL;
+    return handle->index != NULL;
+}
+
+/* libgit2 reads the system's certificates as it starts, which is time enough for a large index. */
+static void prepare(void *handle, size_t worker)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (worker == 0)
+        pthread_once(&once, start_library);
+    else
+        load_index(handle);
+}
+
 /* NULL if libgit2 cannot open the repository. */
 static LibraryHandle *take_handle(Repository *repository)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start_library);
     pthread_mutex_lock(&repository->lock);
     LibraryHandle *handle = repository->idle;
     if (handle)
         repository->idle = handle->next;
+    bool wants_index = repository->wants_index;
+    repository->wants_index = false;
     pthread_mutex_unlock(&repository->lock);
     if (handle)
         return handle;
@@ -72,6 +92,10 @@ static LibraryHandle *take_handle(Repository *repository)
     if (!handle)
         die("out of memory");
     handle->index_path = repository->index.ptr;
+    if (wants_index)
+        parallel_run(2, prepare, handle);
+    else
+        prepare(handle, 0);
     bool current = repository->current;
     unsigned flags = current ? GIT_REPOSITORY_OPEN_FROM_ENV : GIT_REPOSITORY_OPEN_NO_SEARCH;
     if (git_repository_open_ext(&handle->git, current ? NULL : repository->top.ptr, flags, NULL) ||
@@ -330,15 +354,10 @@ static int brought(LibraryHandle *handle, GitQuestion *question)
 
 static int open_index(LibraryHandle *handle)
 {
-    if (handle->index)
+    if (load_index(handle))
         return 0;
-    GitIndex *index = NEW(&handle->arena, GitIndex);
-    if (!git_index_load(&handle->arena, handle->index_path, index)) {
-        git_error_set_str(GIT_ERROR_INDEX, "its index is split, sparse or damaged");
-        return GIT_ERROR;
-    }
-    handle->index = index;
-    return 0;
+    git_error_set_str(GIT_ERROR_INDEX, "its index is split, sparse or damaged");
+    return GIT_ERROR;
 }
 
 static void add_index_entry(GitQuestion *question, const IndexEntry *entry)
@@ -364,13 +383,6 @@ typedef struct {
 /* Lists the entries that come before the path, which the tree lacks. Gives the next, or NULL. */
 static const IndexEntry *walk_to(IndexWalk *walk, Str path)
 {
-    /* With no path, all that are left are listed, which may be every file. */
-    GitFiles *files = &walk->question->files;
-    if (!path.len && !files->len)
-        *files = (GitFiles){
-            .items = (GitFile *)(void *)arena_bytes(
-                walk->question->arena, (walk->index->entries.len - walk->at) * sizeof(GitFile)),
-            .cap = walk->index->entries.len - walk->at};
     for (; walk->at < walk->index->entries.len; walk->at++) {
         const IndexEntry *staged = &walk->index->entries.items[walk->at];
         if (path.len && str_compare(staged->path, path) >= 0)

@@ -14,6 +14,7 @@ struct Repository {
     Str common; /* the folder of its objects and refs */
     Str index;  /* its file */
     bool current;
+    bool wants_index; /* soon; see repository_expect_index() */
     atomic_bool blobs_by_program;
     pthread_mutex_t lock;
     LibraryHandle *idle; /* one handle serves one thread at a time */

@@ -55,6 +55,11 @@ Repository *repository_open(Arena *arena, Str top, bool current)
     return repository;
 }
 
+void repository_expect_index(Repository *repository)
+{
+    repository->wants_index = true;
+}
+
 void repository_close(Repository *repository)
 {
     library_close(repository);

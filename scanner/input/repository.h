@@ -65,6 +65,9 @@ bool repository_file(Repository *repository, Arena *arena, Str commit, Str path,
 bool repository_files(Repository *repository, Arena *arena, Str commit, GitFiles *files,
                       Error *error);
 
+/* Says, before the first question, that the index will be needed. */
+void repository_expect_index(Repository *repository);
+
 /* What differs from a commit to another, or to the index. A path may be listed both as removed
  * and as what took its place. */
 bool repository_changes(Repository *repository, Arena *arena, Str from, Str to, GitFiles *files,
