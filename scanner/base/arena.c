@@ -73,6 +73,23 @@ Arena arena_sized(size_t size)
     return arena;
 }
 
+void arena_reserve(Arena *arena, size_t size)
+{
+    if (!arena->next || size > (size_t)(arena->end - arena->next))
+        add_block(arena, next_block_size(arena, size));
+}
+
+void arena_inherit(Arena *arena, Arena *spent)
+{
+    ArenaBlock *block = spent->blocks;
+    if (block && block->size <= LARGEST_KEPT && block->size > (size_t)(arena->end - arena->next)) {
+        spent->blocks = block->older;
+        block->older = arena->blocks;
+        use_block(arena, block);
+    }
+    arena_release(spent);
+}
+
 Arena arena_for_process(void)
 {
 #ifdef MAP_POPULATE

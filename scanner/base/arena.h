@@ -44,6 +44,13 @@ static inline void *arena_object(Arena *arena, size_t size)
     return bytes;
 }
 
+/* Makes room for `size` bytes in one block. */
+void arena_reserve(Arena *arena, size_t size);
+
+/* Releases `spent`, but gives its last block to `arena` if that has less room left. Such memory
+ * has been paid for, in page faults. */
+void arena_inherit(Arena *arena, Arena *spent);
+
 /* For an arena that is expected to hold about `size` bytes, and of which many are kept. */
 Arena arena_sized(size_t size);
 

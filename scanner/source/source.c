@@ -10,7 +10,7 @@ static const Tree *tree_of(Machine *machine, const Source *source)
     if (!tree || tree->source != source) {
         Arena scratch = {0};
         tree = tree_parse(machine->arena, &scratch, source);
-        arena_release(&scratch);
+        arena_inherit(machine->arena, &scratch);
     }
     machine->too_deep |= tree->too_deep;
     machine->parsed[source->language].statements += tree->count.statements;

@@ -369,6 +369,8 @@ Tokens tokenize(Arena *arena, Arena *scratch, const Source *source)
     };
     /* Room for dense code, so that the array seldom moves. Untouched memory costs nothing. */
     lx.tokens.cap = source->text.len / 2 + 16;
+    arena_reserve(scratch,
+                  lx.tokens.cap * (sizeof(Token) + sizeof(uint32_t))); /* see pair_brackets() */
     lx.tokens.items = (Token *)(void *)arena_bytes(scratch, lx.tokens.cap * sizeof(Token));
     if (lexes(&lx, PHP) && (source->name.len || str_contains(source->text, S("<?php"))))
         lex_php_page(&lx); /* the text of php -r has no tags */
