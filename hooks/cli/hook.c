@@ -10,7 +10,7 @@
 #include "scanner/base/file.h"
 #include "scanner/base/limits.h"
 
-enum { SMALL_PAYLOAD = 16 << 10, MEMORY_PER_BYTE = 64 /* about, for source that is parsed */ };
+enum { SMALL_PAYLOAD = 16 << 10, MEMORY_PER_BYTE = 52 /* about, for source that is parsed */ };
 
 static const Usage usage = {
     .name = "tama hook",

@@ -19,6 +19,7 @@ enum { GUARD = 8 };
 enum { GUARD = 0 };
 #endif
 
+enum { HUGE_PAGE = 2 << 20 };
 enum { FIRST_BLOCK = 96 << 10, LARGEST_KEPT = 1 << 20, LARGEST_STEP = 8 << 20 };
 
 struct ArenaBlock {
@@ -39,7 +40,6 @@ static void use_block(Arena *arena, ArenaBlock *block)
 static void *allocate(size_t size)
 {
 #ifdef MADV_HUGEPAGE
-    enum { HUGE_PAGE = 2 << 20 };
     void *memory = NULL;
     if (size >= HUGE_PAGE && posix_memalign(&memory, HUGE_PAGE, size) == 0) {
         madvise(memory, size, MADV_HUGEPAGE);
@@ -178,7 +178,9 @@ void arena_prepare(size_t expected)
         return;
     /* The heap keeps these pages, and hands them out next, once the small ones before are taken. */
     static void *volatile small_pages;
-    void *large = allocate((size_t)2 * LARGEST_STEP);
+    size_t pages =
+        ((expected < LARGEST_STEP ? expected : LARGEST_STEP) + HUGE_PAGE / 2) / HUGE_PAGE;
+    void *large = allocate(pages * HUGE_PAGE);
     small_pages = malloc(FIRST_BLOCK);
     size_t gap = (uintptr_t)large - (uintptr_t)small_pages;
     if (gap > (size_t)2 * FIRST_BLOCK && gap < LARGEST_STEP)
