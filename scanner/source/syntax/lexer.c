@@ -133,11 +133,16 @@ static size_t custom_operator_length(const Lexer *lx)
     return lx->space && lex_peek(lx, 0) != '>' && is_space(lex_peek(lx, length)) ? length : 0;
 }
 
+static inline bool ends_mark(char next)
+{
+    return next <= ' ' || is_word(next) || is_quote(next);
+}
+
 /* A `>` always stands alone, since it may close a list of types; the parser joins it up. */
 static size_t punct_length(const Lexer *lx)
 {
     char next = lex_peek(lx, 1);
-    if (next <= ' ' || is_word(next) || is_quote(next))
+    if (ends_mark(next))
         return 1;
     if (lx->dialect->custom_operators && custom_operator_length(lx))
         return custom_operator_length(lx);
@@ -226,6 +231,47 @@ __attribute__((always_inline)) static inline void lex_token(Lexer *lx)
         lex_emit(lx, kind, text, lx->at - text.len);
     else
         lex_literal_or_other(lx, *text.ptr);
+}
+
+/* Most tokens are names, brackets and single marks, with a space or nothing between them. This
+ * takes a run of those, and keeps its state in registers; it stops at anything else. */
+static void lex_common_run(Lexer *lx)
+{
+    const char *text = lx->text.ptr;
+    size_t at = lx->at, len = lx->text.len;
+    Token *token = lx->tokens.items + lx->tokens.len, *full = lx->tokens.items + lx->tokens.cap;
+    Token model = {.starts_line = lx->new_line,
+                   .after_space = lx->space | lx->new_line,
+                   .section = lx->section};
+    while (at + 2 < len && token < full) {
+        char c = text[at];
+        model.kind = token_kinds[(uint8_t)c];
+        size_t end = at + 1;
+        if (model.kind == TOKEN_NAME) {
+            while (end + 1 < len && is_name_byte(text[end]))
+                end++;
+            if (end + 1 == len || is_quote(text[end]) || text[end] == '#')
+                break;
+        } else if (c == ' ' || c == '\t' || c == '\n') {
+            model.after_space = true;
+            model.starts_line |= c == '\n';
+            at++;
+            continue;
+        } else if (model.kind == TOKEN_END || model.kind == TOKEN_NUMBER ||
+                   (model.kind == TOKEN_PUNCT && c != ',' && c != ';' && !ends_mark(text[end]))) {
+            break;
+        }
+        *token = model;
+        token->text = (Str){text + at, end - at};
+        token->start = (uint32_t)at;
+        token++->end = (uint32_t)end;
+        model.starts_line = model.after_space = false;
+        at = end;
+    }
+    lx->at = at;
+    lx->tokens.len = (size_t)(token - lx->tokens.items);
+    lx->new_line = model.starts_line;
+    lx->space = model.after_space;
 }
 
 /* In Python's {value!r:>10} and C#'s {value,10:F}, what follows the value is not code. */
@@ -376,8 +422,11 @@ Tokens tokenize(Arena *arena, Arena *scratch, const Source *source)
         lex_php_page(&lx); /* the text of php -r has no tags */
     if (lexes(&lx, PS))
         lex_powershell(&lx);
-    for (skip_space(&lx); lx.at < lx.text.len; skip_space(&lx))
+    for (skip_space(&lx); lx.at < lx.text.len; skip_space(&lx)) {
         lex_token(&lx);
+        if (!lexes(&lx, RB | PHP)) /* whose names and line ends have rules of their own */
+            lex_common_run(&lx);
+    }
     lx.at = lx.text.len;
     lx.new_line = true;
     lex_emit(&lx, TOKEN_END, S(""), lx.at);
