@@ -19,8 +19,8 @@ WordSet word_set(const char *words);
 
 static inline uint8_t word_sieve_bit(Str word)
 {
-    return (uint8_t)(word.len * 71 + (uint8_t)word.ptr[0] * 37U +
-                     (uint8_t)word.ptr[word.len / 2] * 11U + (uint8_t)word.ptr[word.len - 1]);
+    size_t first = (uint8_t)word.ptr[0], middle = (uint8_t)word.ptr[word.len / 2];
+    return (uint8_t)(word.len * 71 + first * 37 + middle * 11 + (uint8_t)word.ptr[word.len - 1]);
 }
 
 static inline bool word_sieve_passes(const WordSieve *sieve, Str word)
