@@ -176,7 +176,9 @@ void arena_prepare(size_t expected)
     mallopt(M_TOP_PAD, LARGEST_KEPT);
     if (expected < LARGEST_KEPT)
         return;
-    /* The heap keeps these pages, and hands them out next, once the small ones before are taken. */
+    /* Once freed, the large pages stay in the heap and are handed out next. Aligning them leaves a
+     * gap of small pages, which would go first. So the gap is taken and never used; the pointer is
+     * volatile, or the compiler would drop that. */
     static void *volatile small_pages;
     size_t pages =
         ((expected < LARGEST_STEP ? expected : LARGEST_STEP) + HUGE_PAGE / 2) / HUGE_PAGE;

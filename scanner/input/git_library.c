@@ -65,7 +65,8 @@ static bool load_index(LibraryHandle *handle)
     return handle->index != NULL;
 }
 
-/* libgit2 reads the system's certificates as it starts, which is time enough for a large index. */
+/* Two jobs to run at once: libgit2 reads the system's certificates as it starts, which takes as
+ * long as reading a large index. */
 static void prepare(void *handle, size_t worker)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;

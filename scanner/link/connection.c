@@ -63,6 +63,8 @@ static void offer(Linker *linker, Lead lead)
     Connection *connection = connection_of(linker);
     Machine *machine = connection->machine;
     lead.store = lead.value ? world_store_at(machine, lead.value) : NULL;
+    lead.is_record =
+        lead.value && !lead.store && value_alternative(lead.value, 0)->kind == VALUE_RECORD;
     VEC_PUSH(machine->arena, &connection->offers, lead);
     if (!connection->is_last_round || !lead.value || is_lead(linker, lead.name))
         return;
@@ -117,7 +119,7 @@ LeadList connection_offers(const Connection *connection, Arena *arena)
                                                lasting_trace(connection, arena, path->trace)));
         VEC_PUSH(arena, &copies,
                  (Lead){lead.kind, str_copy(arena, lead.owner), str_copy(arena, lead.name), paths,
-                        lead.store});
+                        lead.store, lead.is_record});
     }
     return copies;
 }

@@ -44,6 +44,8 @@ static void learn(Leads *leads, Str file, Lead lead)
     StrList *implementers = *slot ? *slot : (*slot = NEW(arena, StrList));
     if (lead.kind == LEAD_MEMBER && !file_is_test(file) && !str_list_has(*implementers, file))
         VEC_PUSH(arena, implementers, file);
+    if (lead.kind == LEAD_MEMBER && !lead.is_record)
+        map_add(arena, &leads->direct, lead.name);
     if (lead.kind == LEAD_NAME && lead.store)
         map_put(arena, &leads->stores, lead.name, lead.store);
     if (lead.kind == LEAD_FIELD && !learn_field(leads, lead))
@@ -80,7 +82,10 @@ StrList leads_implementers(const Leads *leads, Str name)
     const StrList *files = map_get(&leads->names, name);
     if (!files || files->len == 0)
         return (StrList){0};
-    /* A name that many other classes have too, such as to_dict, says nothing of its receiver. */
+    if (name_is_compound(name) && map_get(&leads->direct, name))
+        return *files;
+    /* A method that gives a whole record, and that many other classes have too, is one such as
+     * to_dict. That says nothing of its receiver. */
     size_t most = name_is_compound(name) ? LIMIT_NAMESAKES * (files->len + 2) : 2 * files->len;
     StrList defining = index_defining(leads->index, leads->family, name);
     size_t count = 0;

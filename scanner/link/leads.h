@@ -22,6 +22,7 @@ typedef struct {
 
     Map names;   /* -> StrList: the files, other than tests, that offer it as a member */
     Map stores;  /* from a name at the top of a file to its Store, if it is plainly one */
+    Map direct;  /* the set of the members that give something other than a record */
     Map fields;  /* of const Value * */
     Map offered; /* a set, by file and lead */
 

@@ -47,7 +47,7 @@ typedef struct {
     bool is_whole[LANGUAGE_COUNT]; /* by family: all of its files are searched */
 
     /* The round in progress */
-    unsigned round;    /* from 1; the files that have waited start again */
+    unsigned round;    /* from 1, and from 1 again when files have waited */
     unsigned readings; /* all the rounds before it */
     StrList paths;
     bool seeks_stores[LANGUAGE_COUNT];

@@ -41,6 +41,7 @@ typedef enum {
     WORDS_STORE,   /* this field holds the same store wherever it is used */
     WORDS_INERT,   /* a call whose name begins so neither copies nor sends */
     WORDS_AWAY,    /* this field says where a file is to be put */
+    WORDS_SECOND,  /* this is another home of the same harness */
     WORDS_SCRIPT,  /* this function gives a text for a shell */
     WORDS_FILE,    /* this unknown is a file, and not a hash or a terminal */
     WORDS_COPY,    /* this call copies its argument */

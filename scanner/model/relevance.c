@@ -92,7 +92,7 @@ typedef struct {
     bool is_over;
 } Search;
 
-/* Most values are, and need no search. */
+/* Whether the value can hold no store, which spares most values a search. */
 static inline bool is_plain(const Value *value)
 {
     return !value || (value->kind == VALUE_TEXT && !value->trace) ||
@@ -210,7 +210,7 @@ static bool ends_word(char mark)
     return ends[(uint8_t)mark];
 }
 
-/* Each with the command that it is given to. */
+/* Adds the name of each store in the line, after that of the command which is given it. */
 static void add_stores_of_line(Machine *machine, Str line, Map *stores)
 {
     Str command = S("");

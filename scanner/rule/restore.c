@@ -32,12 +32,14 @@ static bool is_called_saved(const Catalog *catalog, Str folder, const Store *sto
             evidence_says(catalog, name, WORDS_BACKUP));
 }
 
-/* So is ~/.codex-work, another home of the same harness. */
+/* Guess "second-home": ~/.codex-work and ~/.codex-2 hold sign-ins, and ~/.codex-skills does not. */
 static bool is_second_home(const Machine *machine, Str folder, const Store *store)
 {
     Str parent = path_dir(folder), name = path_base(folder);
     return (hole_is_home(parent) || (machine->host && str_eq(parent, machine->host->home))) &&
-           str_at(name, 0) == '.' && names_harness(name, store);
+           str_at(name, 0) == '.' && names_harness(name, store) &&
+           (hole_in(name) || is_digit(str_at(name, name.len - 1)) ||
+            evidence_says(machine->catalog, name, WORDS_SECOND));
 }
 
 static bool is_called_kept(const Catalog *catalog, Str name)

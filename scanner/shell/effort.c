@@ -84,7 +84,15 @@ bool effort_is_telling_code(Shell *shell, Str code)
 
 static bool is_in_name(char c)
 {
-    return is_word(c) || c == '-' || c == ':' || c == '.';
+    return is_word(c) || c == '-' || c == ':';
+}
+
+static bool exports_a_store(const Shell *shell)
+{
+    for (size_t i = 0; i < shell->exported.len && machine_spend(shell->machine, 1); i++)
+        if (shell->exported.items[i]->value && shell->exported.items[i]->value->trace)
+            return true;
+    return false;
 }
 
 bool effort_is_idle_code(const Shell *shell, Str code)
@@ -92,6 +100,10 @@ bool effort_is_idle_code(const Shell *shell, Str code)
     const Value *cwd = shell->cwd->value;
     if (shell->machine->watched || !world_is_untouched(shell->machine) || (cwd && cwd->trace) ||
         catalog_mentions(shell->machine->catalog, code))
+        return false;
+    /* It may name another script, which could print a store or inherit one. */
+    if (str_find_byte(code, '/') != NOT_FOUND || str_find_byte(code, '.') != NOT_FOUND ||
+        exports_a_store(shell))
         return false;
     bool declares = false;
     for (size_t at = 0; at < code.len; at++) {
@@ -103,7 +115,7 @@ bool effort_is_idle_code(const Shell *shell, Str code)
             word.len ? map_get(&shell->variables, str_slice(word, 0, shell_name_length(word)))
                      : NULL;
         if (word.len && ((variable && variable->value) || map_get(&shell->functions, word) ||
-                         str_is(word, ".") || str_is(word, "source") || str_is(word, "eval")))
+                         str_is(word, "source") || str_is(word, "eval")))
             return false;
         char next = str_at(code, at);
         declares =

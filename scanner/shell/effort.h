@@ -23,7 +23,7 @@ uint64_t effort_print(Shell *shell, const Value *value);
 bool effort_is_telling_code(Shell *shell, Str code);
 
 /* Whether a function's body, run with unknown arguments, could neither meet a store nor change what
- * other code does: it names no harness, no other function and no variable that is set, it
+ * other code does: it names no harness, no file, no other function and no variable that is set, it
  * assigns only its own variables, and no plain path has been made to lead to a store. */
 bool effort_is_idle_code(const Shell *shell, Str code);
 

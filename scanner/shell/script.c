@@ -91,7 +91,8 @@ static bool is_handed_a_store(Shell *shell, const Run *run)
     return run->remote && world_links_below(machine, value_text(shell->arena, S("/"), NULL)).len;
 }
 
-/* A helper may. A whole program is read for its own sake, and prints something unknown. */
+/* Only a small script is run to hear what it prints. A large one is a whole program, which is read
+ * for its own sake; what it prints is unknown, as for any other program. */
 static bool may_print_store(Shell *shell, const Source *source)
 {
     if (source->text.len > LIMIT_SHELL_HELPER)

@@ -24,6 +24,7 @@ typedef struct {
     Str owner, name;
     const Value *value; /* what it is or gives; may be NULL */
     const Store *store; /* set by the linker, if that value is a store's path */
+    bool is_record;     /* likewise, if it only holds one among its fields */
 } Lead;
 
 typedef struct Linker Linker;

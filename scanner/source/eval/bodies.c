@@ -15,7 +15,7 @@ typedef struct {
     unsigned round; /* functions that ran before this round saw something else in it */
 } LiveName;
 
-/* A statement of the file's or a function, without the functions within it. */
+/* A node, and the function or the file's statement that it lies in. */
 typedef struct Unit Unit;
 struct Unit {
     const Node *node;
@@ -288,15 +288,27 @@ void bodies_run_again(Interp *in, Function *function)
     in->bodies->has_news |= in->round > 0;
 }
 
+static bool reads_name(Interp *in, const Node *function, Str name)
+{
+    walk_from(in, function);
+    for (const Node *node; (node = walk_next(in)) && machine_spend(in->machine, 1);)
+        if (node->kind == NODE_NAME && str_eq(node->text, name))
+            return true;
+    return false;
+}
+
 bool bodies_may_have_read(Interp *in, const Binding *variable, Str name)
 {
-    if (!variable->value || !variable->value->trace || in->place.source != in->entry->tree->source)
+    if (!variable->value || !variable->value->trace || variable->stores == variable->value ||
+        in->place.source != in->entry->tree->source ||
+        relevance_of(in->machine, variable->value) != RELEVANCE_STORE)
         return false;
     for (size_t i = 0; i < in->bodies->functions.len && machine_spend(in->machine, 1); i++) {
         const Node *node = in->bodies->functions.items[i]->node;
         if (node->end <= in->place.start &&
             machine_spend(in->machine, (node->end - node->start) / LIMIT_BYTES_PER_STEP) &&
-            str_contains(place_text(place_of(in->entry->scope, node)), name))
+            str_contains(place_text(place_of(in->entry->scope, node)), name) &&
+            reads_name(in, node, name))
             return true;
     }
     return false;
@@ -347,6 +359,15 @@ bool body_may_matter(Interp *in, const Function *function)
                                    captures_store(in, scope, node->text)))
             return true;
     }
+    return false;
+}
+
+bool body_may_give_a_store(Interp *in, Function *function)
+{
+    size_t live = in->bodies->live.entries.len + 1;
+    if (function->idle_with != live && body_may_matter(in, function))
+        return true;
+    function->idle_with = live;
     return false;
 }
 
@@ -480,7 +501,8 @@ static void bind_arguments(Interp *in)
         return;
     }
     ValueList all = {0};
-    bool has_script = !str_eq(value_alternative(argv.items[0], 0)->text, in->run->verb);
+    bool has_script = in->entry->tree->source->name.len ||
+                      !str_eq(value_alternative(argv.items[0], 0)->text, in->run->verb);
     if (has_script && dialect_in(scope)->argv_names_runtime)
         VEC_PUSH(in->arena, &all, value_text(in->arena, in->run->verb, NULL));
     for (size_t i = 0; i < argv.len; i++)

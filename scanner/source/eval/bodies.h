@@ -27,6 +27,9 @@ bool bodies_may_have_read(Interp *in, const Binding *variable, Str name);
 /* Whether running a closure could matter even if nothing uses its result. */
 bool body_may_matter(Interp *in, const Function *function);
 
+/* The same, for a function that is asked about again and again. */
+bool body_may_give_a_store(Interp *in, Function *function);
+
 /* Runs the entry file: its statements, and then its functions. Offers its leads. */
 void bodies_run(Interp *in, const Tree *tree);
 

@@ -4,6 +4,7 @@
 #include "scanner/model/loss.h"
 #include "scanner/model/relevance.h"
 #include "scanner/source/eval/function.h"
+#include "scanner/source/eval/link.h"
 #include "scanner/source/eval/member.h"
 #include "scanner/source/eval/scope.h"
 #include "scanner/source/library/knowledge.h"
@@ -40,7 +41,8 @@ bool has_spare_steps(const Interp *in)
 }
 
 /* Each call that the entry itself makes gets some steps, however many those before it took.
- * Calls within another file get more, so that a loss is told where the store is handed over. */
+ * A call within another file may overdraw, so that the steps run out at the call that hands the
+ * store over and not somewhere in that file's depths. */
 static bool has_steps_for_a_store(Interp *in, const Function *callee)
 {
     const Frame *frame = in->machine->frame;
@@ -126,7 +128,8 @@ static bool is_worth_following(Interp *in, Function *function, const Value *self
         return false;
     if (is_unrun_closure(function))
         return true;
-    if (has_spare_steps(in) || function->scope->module == in->entry)
+    if (has_spare_steps(in) || function->scope->module == in->entry ||
+        is_lead(in, function->node->text))
         summarise(in, function);
     if (function->handed_back)
         return true;

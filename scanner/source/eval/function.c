@@ -126,11 +126,18 @@ const Value *with_what_it_gives(Interp *in, const Value *value)
     bool is_getter = node->text.len || (!node->a && is_one_expression &&
                                         node->end - node->start < LIMIT_INLINE_LAMBDA);
     if (is_getter && !function->result && function->scope->module == in->entry &&
-        body_may_matter(in, function))
+        body_may_give_a_store(in, function))
         summarise(in, function);
-    return relevance_of(in->machine, function->result) == RELEVANCE_STORE
-               ? value_native(in->arena, object, function->result)
-               : value;
+    if (relevance_of(in->machine, function->result) != RELEVANCE_STORE)
+        return value;
+    /* The function is not the bytes that it would read, so it holds only their path. */
+    const Value *bytes = world_bytes_in(in->machine, function->result);
+    Hole hole;
+    bool reads = bytes && hole_find(bytes->text, 0, &hole);
+    return value_native(
+        in->arena, object,
+        reads ? value_text(in->arena, world_bytes_origin(in->machine, hole), bytes->trace)
+              : function->result);
 }
 
 Str constructor_name(const Scope *scope)

@@ -55,6 +55,7 @@ typedef VEC(Assignment) AssignmentList;
 /* Running totals. The difference across a function's run says what that run did. */
 typedef struct {
     size_t traced;    /* values with a trace that were met */
+    size_t assigned;  /* those that were given to a variable that existed already */
     size_t kept;      /* those that were put in an outer variable, or in a database */
     size_t handed;    /* stores that were given to an unknown which may be a parameter */
     size_t cut_short; /* calls that were handed a store and not followed */

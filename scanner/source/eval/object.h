@@ -24,8 +24,9 @@ struct Function {
     Map results;     /* signature -> result, of the calls that did nothing to a store */
 
     /* For bodies.c. */
-    unsigned round; /* in which it was last summarised; 0 if none has seen to it */
-    unsigned walk;  /* the last that met it */
+    unsigned round;   /* in which it was last summarised; 0 if none has seen to it */
+    unsigned walk;    /* the last that met it */
+    size_t idle_with; /* one more than the number of live names with which it could not matter */
     bool was_run_again;
 };
 

@@ -134,7 +134,7 @@ void bind_parameters(Interp *in, Scope *scope, const Node *function, ArgumentLis
     size_t next = 0;
     bool extends = parameters && (parameters->flags & NODE_RECEIVES) && scope->self &&
                    scope->class && scope->self != scope->class->typical;
-    if (extends || ((function->flags & NODE_RECEIVES) && scope->class)) {
+    if (extends || (parameters && (function->flags & NODE_RECEIVES) && scope->class)) {
         const Value *self = scope_self(in, scope);
         if (str_is(parameters->text, "cls"))
             self = object_new(in, (Object){.kind = OBJECT_CLASS, .class = scope->class});

@@ -4,6 +4,7 @@
 #include "scanner/source/eval/bodies.h"
 #include "scanner/source/eval/compare.h"
 #include "scanner/source/eval/declare.h"
+#include "scanner/source/eval/exit.h"
 #include "scanner/source/eval/expression.h"
 #include "scanner/source/eval/member.h"
 #include "scanner/source/eval/scope.h"
@@ -179,6 +180,8 @@ const Value *evaluate_bind(Interp *in, Scope *scope, const Node *bind)
     const Object *symbol = object_of(value, OBJECT_SYMBOL);
     if (bind->c && (!value || value == value_unknown() || (symbol && !symbol->symbol->is_free)))
         value = typed_unknown(in, scope, bind->a->text, bind->c);
+    if (in->activation->references && !(bind->flags & NODE_DECLARES))
+        exit_note_assignment(in, scope, bind->a);
     bind_pattern(in, scope, bind->a, value ? value : nil_value(), bind->flags & NODE_DECLARES);
     token_note_bind(in, scope, bind);
     return value && truth_of(value) == TRUTH_MAYBE ? value : value_unknown();

@@ -225,6 +225,7 @@ void scope_assign(Interp *in, Scope *scope, Str name, const Value *value, bool d
         share_with_closures(in, binding, binding->value);
     if (binding->readers.len || binding->setter)
         share_with_closures(in, binding, value);
+    in->counts.assigned += !declares && value->trace;
     in->counts.kept += is_outer && relevance_of(in->machine, value);
     /* A function may run at any time, or never, so it only adds to a module's variable. */
     if (is_outer && binding->scope->kind == SCOPE_OF_MODULE && dialect_in(scope)->runs_from_main)

@@ -66,6 +66,7 @@ static const Value *execute_block(Interp *in, Scope *scope, const Node *block)
     if (!(block->flags & NODE_DECLARES))
         declare_all(in, scope, block->a);
     const Value *last = nil_value();
+    Deferred *deferred = in->activation->deferred;
     NODE_EACH (statement, block->a) {
         if (statement->flags & NODE_LABELLED)
             in->flow = FLOW_ON;
@@ -75,6 +76,8 @@ static const Value *execute_block(Interp *in, Scope *scope, const Node *block)
         if (statement->flags & NODE_DEFERRED)
             exit_note_deferred(in, scope, statement);
     }
+    if (in->activation->deferred != deferred)
+        exit_block(in, scope, deferred);
     return last;
 }
 

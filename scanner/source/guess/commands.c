@@ -60,6 +60,15 @@ static bool is_part_of_a_script(Str text)
     return closes_block;
 }
 
+/* "Run this:" */
+static bool starts_as_prose(Str text)
+{
+    Str rest = str_trim(text);
+    Str word = str_take_word(&rest);
+    return word.len > 1 && is_upper(word.ptr[0]) && is_lower(word.ptr[1]) &&
+           str_find_byte(S(" :,"), str_at(rest, 0)) != NOT_FOUND;
+}
+
 static bool is_dockerfile(Str text)
 {
     for (Str line; str_next(&text, '\n', &line);) {
@@ -79,6 +88,7 @@ static Language language_of_text(Interp *in, const Value *text, bool is_called_a
         return LANGUAGE_DOCKERFILE;
     bool is_shell = relevance_of(in->machine, text) >= RELEVANCE_MENTION &&
                     str_find_byte(text->text, ' ') != NOT_FOUND && !world_holds_bytes(text->text) &&
+                    !starts_as_prose(text->text) &&
                     (is_called_a_script || is_part_of_a_script(text->text));
     return is_shell ? LANGUAGE_SHELL : LANGUAGE_NONE;
 }

@@ -231,11 +231,13 @@ const Value *call_unknown(Interp *in, const Invocation *call)
     const Value *result = runs_a_command(in, call, has_store)
                               ? run_arguments(in, call, receiver_says(in, call, WORDS_GUEST))
                               : guess_result(in, call);
-    /* TryParse(bytes, out var login) gives its result there. */
+    /* TryParse(bytes, out var login) gives its result in the first such variable. */
     for (size_t i = 0; i < call->arguments.len; i++) {
         const Node *variable = call->arguments.items[i].node;
-        if (variable && (variable->flags & NODE_REFERS))
+        if (variable && (variable->flags & NODE_REFERS)) {
             bind_pattern(in, call->scope, variable, result, variable->flags & NODE_DECLARES);
+            break;
+        }
     }
     return result;
 }

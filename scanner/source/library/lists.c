@@ -220,7 +220,8 @@ const Value *list_fold(Interp *in, const Operands *op)
     return so_far;
 }
 
-/* Of a list, only a start that is spelled as a number leaves anything out. Several stay whole. */
+/* Of a list, only a start that is spelled as a number leaves anything out. A choice among several
+ * lists stays whole. */
 const Value *slice_of(Interp *in, const Value *whole, const Node *start, const Node *end)
 {
     size_t skipped = 0;
@@ -243,12 +244,27 @@ const Value *slice_of(Interp *in, const Value *whole, const Node *start, const N
     return value_list(in->arena, rest);
 }
 
-/* A slice of anything but a list or a store's bytes is taken for the whole. */
+static bool starts_with_a_store(Interp *in, const Value *list, const Invocation *call)
+{
+    const Node *start = call->arguments.len ? call->arguments.items[0].node : NULL;
+    size_t count = 0;
+    if (!start || !str_to_size(start->text, &count))
+        return false;
+    for (size_t i = 0; i < count && i < list->list->len && machine_spend(in->machine, 1); i++)
+        if (relevance_of(in->machine, list->list->items[i]) != RELEVANCE_NONE)
+            return true;
+    return false;
+}
+
+/* A slice of anything but a list or a store's bytes is taken for the whole. So is one that would
+ * leave out a store, since the list may have been reordered. */
 const Value *list_slice(Interp *in, const Operands *op)
 {
     const Invocation *call = op->call;
     const Argument *ends = call->arguments.items;
-    if ((is_bytes(call->self) || call->self->kind == VALUE_LIST) && call->arguments.len)
+    bool has_store = call->self->kind == VALUE_LIST && starts_with_a_store(in, call->self, call);
+    if ((is_bytes(call->self) || call->self->kind == VALUE_LIST) && call->arguments.len &&
+        !has_store)
         return slice_of(in, call->self, ends[0].node,
                         call->arguments.len > 1 ? ends[1].node : NULL);
     return object_of(call->self, OBJECT_SYMBOL) ? NULL : call->self;

@@ -99,7 +99,9 @@ const Value *do_write(Interp *in, const Operands *op)
                           .target = operand_path(in, op, op->to)});
         return value_unknown();
     }
-    run_if_script(in, data);
+    /* A file with a shebang is read as any written file is. */
+    if (!str_starts(value_alternative(data, 0)->text, S("#!")))
+        run_if_script(in, data);
     const Value *paths = NULL;
     bool appends = has_trait(op, CALL_ADDS);
     /* What was read from any of the receiver's paths goes back to the same one. */

@@ -85,6 +85,8 @@ typedef struct {
     bool argv_names_runtime; /* and then the script, before the arguments */
 
     /* Calls */
+    bool assigns_through_star;  /* *p = x reaches a caller's variable, and p = x does not */
+    bool defers_to_block;       /* deferred code runs when its block ends, and not its function */
     bool last_value_returns;    /* a function returns its last expression */
     bool labels_keep_order;     /* a labelled argument has a position too */
     bool options_in_records;    /* a record among the arguments stands for labelled ones */

@@ -158,12 +158,14 @@ Node *parse_unary(Parser *p)
              !(speaks(p, RB) && at_any(p, ".. ...")))
         return parse_postfix(p);
     bool is_reference = node->kind == NODE_OPAQUE && at_any(p, "* ** & &&");
-    advance(p);
+    bool is_star = IS(advance(p), "*");
     p->depth++;
     node->a = !starts_operand(p) ? NULL
               : is_word_not      ? parse_binary(p, LEVEL_AND)
                                  : descend(p, parse_unary);
     p->depth--;
+    if (is_reference && is_star && node->a)
+        node->a->flags |= NODE_POINTED_TO;
     return is_reference && node->a ? node->a : node_end(p, node);
 }
 

@@ -38,6 +38,8 @@ static Node *parse_leading_type(Parser *p)
 /* Whether the tokens from `start` to here make a parameter a reference. */
 static bool has_reference_mark(const Parser *p, const Token *start)
 {
+    if (p->dialect->assigns_through_star)
+        return IS(start, "*");
     for (const char *marks = p->dialect->reference_marks; marks && start < p->token;
          start = token_after(p, start))
         if (str_in(start->text, marks))

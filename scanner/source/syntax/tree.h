@@ -45,8 +45,7 @@ typedef enum {
 typedef enum {
     NODE_DECLARES = 1 << 0, /* BIND, CLASS: makes a new name. BLOCK, IF: its names outlive it */
     NODE_GETTER = 1 << 1,   /* FUNCTION: naming it calls it */
-    NODE_RECEIVES =
-        1 << 2, /* FUNCTION: its first parameter is the receiver. That BIND: it may be */
+    NODE_RECEIVES = 1 << 2, /* FUNCTION: its first parameter is the receiver. BIND: C#'s `this` */
     NODE_YIELDS_LAST = 1 << 3, /* FUNCTION: returns its last expression */
     NODE_TUPLE = 1 << 4,       /* LIST: Go's several results */
     NODE_COLLECTS = 1 << 5,   /* LOOP: a comprehension, whose value is the list of what it yields */
@@ -58,7 +57,8 @@ typedef enum {
     NODE_COMMAND = 1 << 11,   /* CALL: it is written as a command, as a cmdlet is */
     NODE_REFERS =
         1 << 12, /* BIND: a parameter that stands for its caller's variable. NAME: `out` */
-    NODE_DEFERRED = 1 << 13, /* a statement whose body runs when its function ends */
+    NODE_DEFERRED = 1 << 13,   /* a statement whose body runs when its function ends */
+    NODE_POINTED_TO = 1 << 14, /* NAME: it stood after a star */
 } NodeFlag;
 
 typedef struct Node Node;
