@@ -9,6 +9,12 @@ PROJECTS = {
         "app/store.py": "from . import paths\ndef live_file():\n    return paths.AUTH\n",
         "app/seed.py": "import shutil\nfrom app.store import live_file\nshutil.copy(live_file(), 'out')\n",
     },
+    "a chain through a file that takes many steps to declare": {
+        "names.py": 'def first_path():\n    return os.path.expanduser("~/.codex/auth.json")\n',
+        "big.py": "from names import first_path\ndef last_path():\n    return first_path()\n"
+        + "".join(f"x{n} = {n}\n" for n in range(12000)),
+        "seed.py": "import shutil\nfrom big import last_path\nshutil.copy(last_path(), 'out')\n",
+    },
     "a barrel behind an alias": {
         "src/lib/paths.ts": "export const loginFile = () => `${homedir()}/.gemini/oauth_creds.json`;\n",
         "src/lib/index.ts": "export * from './paths';\n",

@@ -9,184 +9,24 @@
 #include "scanner/source/eval/link.h"
 #include "scanner/source/eval/scope.h"
 #include "scanner/source/eval/statement.h"
+#include "scanner/source/eval/survey.h"
+#include "scanner/source/syntax/walk.h"
 
 typedef struct {
     Map stores;     /* see relevance_adds_store() */
     unsigned round; /* functions that ran before this round saw something else in it */
 } LiveName;
 
-/* A node, and the function or the file's statement that it lies in. */
-typedef struct Unit Unit;
-struct Unit {
-    const Node *node;
-    const Unit *outer;
-};
-
-typedef VEC(Unit) UnitList;
-
 struct Bodies {
     VEC(Function *) functions;
     Map noted;           /* the set of their nodes */
     bool skips;          /* those that cannot meet a store */
     Map live;            /* name -> LiveName */
-    Map needed;          /* the set of the names in code that spells a store or a lead */
     bool has_news;       /* a name has come to life or gained a store since the round began */
     unsigned home_round; /* as LiveName.round, for the folders that are a harness's home */
-    NodeList spellers;   /* the functions that are such code */
-    Map telling;         /* the set of the nodes of units that hold such code, or set such a name */
-
-    /* The walk in progress. */
-    const Node *root;
-    NodeList queue;
-    unsigned walks;
+    Survey survey;
+    Walk walk;
 };
-
-/* ---- Walking a tree */
-
-static void walk_from(Interp *in, const Node *node)
-{
-    in->bodies->queue.len = 0;
-    in->bodies->walks++;
-    in->bodies->root = node;
-}
-
-static inline void enqueue(Interp *in, NodeList *queue, const Node *node)
-{
-    if (node && queue->len < queue->cap)
-        queue->items[queue->len++] = node;
-    else if (node)
-        VEC_PUSH(in->arena, queue, node);
-}
-
-/* The first node and each below it, in no useful order; NULL at the end. The queue holds lists. */
-static inline const Node *walk_next(Interp *in)
-{
-    NodeList *queue = &in->bodies->queue;
-    const Node *node = in->bodies->root;
-    in->bodies->root = NULL;
-    if (!node) {
-        if (queue->len == 0)
-            return NULL;
-        node = queue->items[--queue->len];
-        enqueue(in, queue, node->next);
-    }
-    enqueue(in, queue, node->c);
-    enqueue(in, queue, node->b);
-    enqueue(in, queue, node->a);
-    return node;
-}
-
-/* Leaves out what is below the node that the walk has just given. */
-static void walk_past(Interp *in, const Node *node)
-{
-    in->bodies->queue.len -= (size_t)(node->a != NULL) + (node->b != NULL) + (node->c != NULL);
-}
-
-static bool has_name(const Node *node)
-{
-    return node->text.len && (node->kind == NODE_NAME || node->kind == NODE_MEMBER ||
-                              node->kind == NODE_PAIR || node->kind == NODE_STRING);
-}
-
-/* A sentence that names a harness and no path, as most messages do. Bare words may be a list. */
-static bool is_message(const Catalog *catalog, Str text)
-{
-    bool is_list = true;
-    for (size_t i = 0; i < text.len && is_list; i++)
-        is_list = is_lower(text.ptr[i]) || is_digit(text.ptr[i]) || strchr(" ,-_\n", text.ptr[i]);
-    return !is_list && str_find_byte(text, ' ') != NOT_FOUND &&
-           str_find_byte(text, '/') == NOT_FOUND && !locate_mentions_path(catalog, text);
-}
-
-static inline bool spells_store(const Interp *in, const Node *node)
-{
-    const Catalog *catalog = in->machine->catalog;
-    if (node->kind == NODE_STRING || node->kind == NODE_PAIR)
-        return catalog_mentions(catalog, node->text) && !is_message(catalog, node->text);
-    return is_upper(node->text.ptr[0]) && catalog_has_variable(catalog, node->text);
-}
-
-static inline bool starts_a_trace(const Interp *in, const Node *node)
-{
-    return has_name(node) && (is_lead(in, node->text) || spells_store(in, node));
-}
-
-/* ---- What the code that spells a store or a lead depends on */
-
-static Str address_of(const Node *const *node)
-{
-    return (Str){(const char *)node, sizeof(void *)};
-}
-
-static bool is_assignment(const Node *node)
-{
-    return node->kind == NODE_BIND && node->b && node->a && !(node->flags & NODE_DECLARES);
-}
-
-static void note_telling(Interp *in, const Unit *unit)
-{
-    while (unit && map_add(in->arena, &in->bodies->telling, address_of(&unit->node)))
-        unit = unit->outer;
-}
-
-typedef struct {
-    UnitList functions;   /* that are still to be walked */
-    UnitList assignments; /* each with the unit that holds it */
-    NodeList names;
-} Survey;
-
-static void survey_one(Interp *in, Survey *survey, Unit next)
-{
-    Bodies *bodies = in->bodies;
-    const Unit *unit = memcpy(NEW(in->arena, Unit), &next, sizeof next);
-    bool is_about_a_store = false;
-    survey->names.len = 0;
-    walk_from(in, unit->node);
-    for (const Node *node; (node = walk_next(in));) {
-        if (node != unit->node && node->kind == NODE_FUNCTION) {
-            VEC_PUSH(in->arena, &survey->functions, (Unit){node, unit});
-            walk_past(in, node);
-        } else if (node->kind == NODE_NAME || node->kind == NODE_MEMBER) {
-            enqueue(in, &survey->names, node);
-        } else if (is_assignment(node)) {
-            VEC_PUSH(in->arena, &survey->assignments, (Unit){node, unit});
-        }
-        is_about_a_store = is_about_a_store || starts_a_trace(in, node);
-    }
-    if (!is_about_a_store)
-        return;
-    note_telling(in, unit);
-    for (size_t i = 0; i < survey->names.len; i++)
-        map_add(in->arena, &bodies->needed, survey->names.items[i]->text);
-    if (unit->node->kind == NODE_FUNCTION && unit->node->b)
-        enqueue(in, &bodies->spellers, unit->node);
-}
-
-static void survey(Interp *in, const Node *statements)
-{
-    Survey survey = {0};
-    NODE_EACH (statement, statements) {
-        survey_one(in, &survey, (Unit){statement, NULL});
-        while (survey.functions.len)
-            survey_one(in, &survey, survey.functions.items[--survey.functions.len]);
-    }
-    for (size_t i = 0; i < survey.assignments.len; i++)
-        if (map_get(&in->bodies->needed, survey.assignments.items[i].node->a->text))
-            note_telling(in, survey.assignments.items[i].outer);
-}
-
-/* As `self.home = ...` does, which another method may join with a store's name. */
-static bool sets_needed_name(const Interp *in, const Scope *scope, const Node *node)
-{
-    if (!is_assignment(node))
-        return false;
-    const Node *target = node->a;
-    if (target->kind == NODE_NAME)
-        return map_get(&in->bodies->needed, target->text) && scope_find(scope, target->text);
-    return target->kind == NODE_MEMBER && target->a->kind == NODE_NAME &&
-           map_get(&in->bodies->needed, target->text) &&
-           (scope->class || scope_find(scope, target->a->text));
-}
 
 /* ---- Live names */
 
@@ -290,8 +130,8 @@ void bodies_run_again(Interp *in, Function *function)
 
 static bool reads_name(Interp *in, const Node *function, Str name)
 {
-    walk_from(in, function);
-    for (const Node *node; (node = walk_next(in)) && machine_spend(in->machine, 1);)
+    walk_from(&in->bodies->walk, function);
+    for (const Node *node; (node = walk_next(&in->bodies->walk)) && machine_spend(in->machine, 1);)
         if (node->kind == NODE_NAME && str_eq(node->text, name))
             return true;
     return false;
@@ -331,9 +171,9 @@ static bool captures_store(Interp *in, const Scope *scope, Str name)
     VALUE_EACH (item, binding ? binding->value : NULL) {
         const Object *object = object_of(item, OBJECT_FUNCTION);
         if (object && !object->function->result) {
-            if (object->function->walk != in->bodies->walks)
-                enqueue(in, &in->bodies->queue, object->function->node->b);
-            object->function->walk = in->bodies->walks;
+            if (object->function->walk != in->bodies->walk.count)
+                walk_add(&in->bodies->walk, object->function->node->b);
+            object->function->walk = in->bodies->walk.count;
         } else if (is_live(in, item, true)) {
             return true;
         }
@@ -349,11 +189,11 @@ bool body_may_matter(Interp *in, const Function *function)
         return true;
     bool is_closure = scope->kind < SCOPE_OF_CLASS || in->round == 0;
     if (!is_closure && !bodies->live.entries.len &&
-        !map_get(&bodies->telling, address_of(&function->node)))
+        !map_get(&bodies->survey.telling, address_of(&function->node)))
         return false;
-    walk_from(in, function->node);
-    for (const Node *node; (node = walk_next(in));) {
-        if (!has_name(node) ? sets_needed_name(in, scope, node)
+    walk_from(&in->bodies->walk, function->node);
+    for (const Node *node; (node = walk_next(&in->bodies->walk));) {
+        if (!has_name(node) ? survey_sets_needed_name(&bodies->survey, scope, node)
                             : map_get(&bodies->live, node->text) || starts_a_trace(in, node) ||
                                   (is_closure && node->kind == NODE_NAME &&
                                    captures_store(in, scope, node->text)))
@@ -376,8 +216,8 @@ bool body_may_give_a_store(Interp *in, Function *function)
 static bool is_stale(Interp *in, const Function *function)
 {
     bool has_new_home = in->bodies->home_round > function->round;
-    walk_from(in, function->node);
-    for (const Node *node; (node = walk_next(in));) {
+    walk_from(&in->bodies->walk, function->node);
+    for (const Node *node; (node = walk_next(&in->bodies->walk));) {
         const LiveName *live = has_name(node) ? map_get(&in->bodies->live, node->text) : NULL;
         if ((live && live->round > function->round) ||
             (has_new_home && node->kind == NODE_STRING &&
@@ -413,8 +253,8 @@ void bodies_add(Interp *in, Function *function)
 static void add_unmet_functions(Interp *in)
 {
     Scope *scope = in->entry->scope;
-    for (size_t i = 0; i < in->bodies->spellers.len; i++) {
-        const Node *node = in->bodies->spellers.items[i];
+    for (size_t i = 0; i < in->bodies->survey.spellers.len; i++) {
+        const Node *node = in->bodies->survey.spellers.items[i];
         if (!map_get(&in->bodies->noted, address_of(&node)) &&
             locate_mentions_path(in->machine->catalog, place_text(place_of(scope, node))))
             function_value(in, scope, node);
@@ -514,10 +354,11 @@ void bodies_run(Interp *in, const Tree *tree)
 {
     /* A program that another runs may be handed a store, and a gate wants all of its effects. */
     Bodies *bodies = in->bodies = NEW(in->arena, Bodies);
+    bodies->walk.arena = in->arena;
     bodies->skips = !in->machine->watched && !in->run->language;
     Scope *scope = module_of(in, tree)->scope;
     bind_arguments(in);
-    survey(in, tree->statements);
+    bodies->survey = survey_of(in, tree->statements);
     NODE_EACH (statement, tree->statements) {
         allow_following(in);
         in->flow = FLOW_ON;

@@ -109,6 +109,10 @@ bool lex_descend(Lexer *lx); /* counts towards LIMIT_NESTING; pair a true with l
 /* The code embedded in a string or in markup, up to its `close`, as a group in parentheses. */
 void lex_embedded(Lexer *lx, char close);
 
+/* lex_layout.c */
+void tokens_pair_brackets(Arena *arena, Tokens *tokens);
+void tokens_join_lines(Tokens *tokens, const Dialect *dialect);
+
 /* lex_comment.c: skips the comment or the compiler's directive that starts here, if one does. */
 bool lex_comment(Lexer *lx);
 
