@@ -91,8 +91,9 @@ const Value *lineage_text(Arena *arena, Lineage lineage)
 }
 
 /* The guess "switching-function": what the innermost call that says anything is for. Failing that,
- * the file's name may say. */
-static Lineage purpose_of_calls(const Machine *machine, Place place, bool is_given)
+ * the file's name may say. A text that may be the store's own needs a word for switching, since
+ * fetch_snapshot() may as well refresh it. */
+static Lineage purpose_of_calls(const Machine *machine, Place place, bool is_given, bool may_be_own)
 {
     const Catalog *catalog = machine->catalog;
     for (const Frame *frame = machine->frame; frame; frame = frame->caller) {
@@ -102,7 +103,7 @@ static Lineage purpose_of_calls(const Machine *machine, Place place, bool is_giv
         if (evidence_says(catalog, frame->name, WORDS_SWITCH) && !is_bare &&
             !name_has_word(frame->name, S("key")))
             return LINEAGE_RECORD;
-        if (lineage != LINEAGE_UNKNOWN)
+        if (lineage != LINEAGE_UNKNOWN && !(lineage == LINEAGE_RECORD && may_be_own))
             return lineage;
     }
     return place.source && evidence_says(catalog, path_base(place.source->name), WORDS_SWITCH)
@@ -140,7 +141,8 @@ bool lineage_is_saved(Machine *machine, const Value *text, const Effect *effect)
     Lineage lineage = lineage_of_text(machine, text);
     if (!lineage_is_open(lineage) || machine->defers_guesses)
         return lineage == LINEAGE_SAVED;
-    Lineage purpose = purpose_of_calls(machine, effect->place, lineage == LINEAGE_GIVEN);
+    Lineage purpose = purpose_of_calls(machine, effect->place, lineage == LINEAGE_GIVEN,
+                                       world_bytes_in(machine, text) != NULL);
     if (purpose == LINEAGE_UNKNOWN)
         purpose =
             lineage == LINEAGE_UNKNOWN && seeds_a_guest(text, effect) ? LINEAGE_RECORD : lineage;

@@ -142,6 +142,26 @@ static bool stays_in_memory(Interp *in, const Invocation *call)
     return false;
 }
 
+static bool has_an_instance(const Value *record)
+{
+    for (size_t i = 0; i < value_part_count(record); i++)
+        VALUE_EACH (field, value_part(record, i))
+            if (field->kind == VALUE_RECORD && field->record->type)
+                return true;
+    return false;
+}
+
+/* account.save() keeps its own fields, and not those of every object that it refers to. */
+static bool has_bytes_in_a_column(Interp *in, const Value *row)
+{
+    for (size_t i = 0; i < value_part_count(row) && machine_spend(in->machine, 1); i++)
+        VALUE_EACH (field, value_part(row, i))
+            if (is_bytes(field) || (is_plain_record(field) && world_bytes_in(in->machine, field) &&
+                                    !has_an_instance(field)))
+                return true;
+    return false;
+}
+
 static void guess_effects(Interp *in, const Invocation *call)
 {
     /* "inert-by-name" */
@@ -155,7 +175,9 @@ static void guess_effects(Interp *in, const Invocation *call)
         guess_copy(in, call);
     const Value *bytes = bytes_among(in, call->arguments);
     if (!bytes && call->self && call->self->kind == VALUE_RECORD &&
-        name_says(in, call->name, WORDS_KEEP))
+        name_says(in, call->name, WORDS_KEEP) &&
+        (!name_is_compound(call->name) || name_says(in, call->name, WORDS_WRITE)) &&
+        has_bytes_in_a_column(in, call->self))
         bytes = world_bytes_in(in->machine, call->self);
     const Value *item =
         bytes && name_says(in, call->name, WORDS_KEEP) ? item_named(in, call) : NULL;
