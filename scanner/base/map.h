@@ -2,7 +2,7 @@
 #ifndef TAMA_BASE_MAP_H
 #define TAMA_BASE_MAP_H
 
-#include "scanner/base/str.h"
+#include "scanner/base/hash.h"
 
 typedef struct {
     Str key;

@@ -27,25 +27,22 @@ static bool begins_word_of(Str name, size_t at, StrList words)
     return false;
 }
 
-/* One of 64 bits for two letters, whatever their case. */
-static uint64_t pair_bit(const char *letters)
+WordStarts words_starts(StrList words)
 {
-    return (uint64_t)1 << (((letters[0] & 31) * 5 + (letters[1] & 31)) & 63);
-}
-
-uint64_t words_starts(StrList words)
-{
-    uint64_t starts = 0;
-    for (size_t i = 0; i < words.len; i++)
-        starts |= words.items[i].len > 1 ? pair_bit(words.items[i].ptr) : UINT64_MAX;
+    WordStarts starts = {0};
+    for (size_t i = 0; i < words.len; i++) {
+        Str word = words.items[i];
+        starts.second[str_at(word, 0) & 31] |= word.len > 1 ? 1U << (word.ptr[1] & 31) : UINT32_MAX;
+    }
     return starts;
 }
 
 /* Most places in a name lie inside a word, or are ruled out by their first two letters. */
-bool name_has_word_from(Str name, StrList words, uint64_t starts)
+bool name_has_word_from(Str name, StrList words, const WordStarts *starts)
 {
     for (size_t at = 0; at < name.len; at++) {
-        bool may_start = at + 1 < name.len ? starts & pair_bit(name.ptr + at) : !~starts;
+        bool may_start =
+            !starts || starts->second[name.ptr[at] & 31] >> (str_at(name, at + 1) & 31) & 1;
         if (may_start && name_breaks_at(name, at) && begins_word_of(name, at, words))
             return true;
         if (is_lower(name.ptr[at]))
@@ -57,7 +54,8 @@ bool name_has_word_from(Str name, StrList words, uint64_t starts)
 
 bool name_has_any_word(Str name, StrList words)
 {
-    return name_has_word_from(name, words, words_starts(words));
+    WordStarts starts = words_starts(words);
+    return name_has_word_from(name, words, &starts);
 }
 
 bool name_has_word_of(Str name, const char *words)
@@ -73,7 +71,7 @@ bool name_begins_with_any(Str name, StrList words)
     size_t end = 1;
     while (!name_breaks_at(name, end))
         end++;
-    return name_has_word_from(str_slice(name, 0, end), words, UINT64_MAX);
+    return name_has_word_from(str_slice(name, 0, end), words, NULL);
 }
 
 Str name_last_word(Str name)
@@ -86,5 +84,5 @@ Str name_last_word(Str name)
 
 bool name_ends_with_any(Str name, StrList words)
 {
-    return name_has_word_from(name_last_word(name), words, UINT64_MAX);
+    return name_has_word_from(name_last_word(name), words, NULL);
 }

@@ -13,8 +13,13 @@ bool name_has_word_of(Str name, const char *words); /* with spaces between */
 bool name_begins_with_any(Str name, StrList words);
 bool name_ends_with_any(Str name, StrList words);
 
-/* name_has_any_word() in two steps, for a list that is searched often. */
-uint64_t words_starts(StrList words);
-bool name_has_word_from(Str name, StrList words, uint64_t starts);
+/* For each first letter of some words, the set of their second letters; both by their low bits. */
+typedef struct {
+    uint32_t second[32];
+} WordStarts;
+
+/* name_has_any_word() in two steps, for a list that is searched often. `starts` may be NULL. */
+WordStarts words_starts(StrList words);
+bool name_has_word_from(Str name, StrList words, const WordStarts *starts);
 
 #endif

@@ -103,7 +103,6 @@ static inline bool str_ends(Str s, Str suffix)
 
 bool str_eq_nocase(Str a, Str b);
 int str_compare(Str a, Str b);
-uint64_t str_hash(Str s);
 
 /* Offsets, or NOT_FOUND. */
 size_t str_find(Str s, Str needle);

@@ -4,6 +4,7 @@
 #define TAMA_MODEL_CATALOG_H
 
 #include "scanner/base/json.h"
+#include "scanner/base/name.h"
 
 typedef struct {
     Str name;
@@ -83,7 +84,7 @@ typedef struct {
     CallTable *calls;
 
     StrList evidence[WORDS_COUNT];
-    uint64_t evidence_starts[WORDS_COUNT]; /* see words_starts() */
+    WordStarts evidence_starts[WORDS_COUNT];
 
     /* The names of the stores. A text that mentions none cannot lead to a finding. */
     StrList names;

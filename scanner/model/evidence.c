@@ -7,7 +7,7 @@ enum { SHORTEST_TELLING_WORD = 3 };
 
 bool evidence_says(const Catalog *catalog, Str name, Words words)
 {
-    return name_has_word_from(name, catalog->evidence[words], catalog->evidence_starts[words]);
+    return name_has_word_from(name, catalog->evidence[words], &catalog->evidence_starts[words]);
 }
 
 /* RefreshToken, refreshToken and refresh_token are one field, as decoders map them. */

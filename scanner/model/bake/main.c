@@ -34,6 +34,14 @@ static void print_strings(StrList list)
 
 #define PRINT_MEMBER(print, owner, member) (printf("." #member " = "), print((owner)->member))
 
+static void print_starts(const WordStarts *starts)
+{
+    printf("{{");
+    for (size_t i = 0; i < COUNT_OF(starts->second); i++)
+        printf("%luU,", (unsigned long)starts->second[i]);
+    puts("}},");
+}
+
 static void print_store(const Store *store)
 {
     printf("&(const Store){.link = (SafeLink)%d,", (int)store->link);
@@ -73,7 +81,7 @@ static void print_catalog(const Catalog *catalog)
         print_strings(catalog->evidence[i]);
     printf("}, .evidence_starts = {");
     for (size_t i = 0; i < WORDS_COUNT; i++)
-        printf("%lluU,", (unsigned long long)catalog->evidence_starts[i]);
+        print_starts(&catalog->evidence_starts[i]);
     printf("}, .name_starts = {");
     for (size_t i = 0; i < sizeof catalog->name_starts; i++)
         printf("%d,", catalog->name_starts[i]);
