@@ -1,4 +1,5 @@
-/* Every cap on input and work. Reaching one is reported by name, never passed over. */
+/* Every cap on input and work. One that stops a scan or loses a store is reported by name, but for
+ * those under CAVEATS in tama-scan(1). */
 #ifndef TAMA_BASE_LIMITS_H
 #define TAMA_BASE_LIMITS_H
 
@@ -35,9 +36,7 @@
 #define LIMIT_STEPS_BASE ((size_t)1000000)
 #define LIMIT_STEPS_PER_BYTE ((size_t)16)
 #define LIMIT_STEPS_PER_FILE ((size_t)16000000)
-#define LIMIT_MEMORY_BASE                                                                          \
-    (128 * MIB) /* for one file's evaluation; then its steps count as spent                        \
-                 */
+#define LIMIT_MEMORY_BASE (128 * MIB) /* for one file; then its steps count as spent */
 #define LIMIT_MEMORY_PER_BYTE ((size_t)128)
 #define LIMIT_STEPS_PER_ENTRY ((size_t)40000) /* then its calls make do with summaries */
 #define LIMIT_IMPORTED_FILE (2 * MIB) /* a larger one is a bundle: only its leads are used */
@@ -63,6 +62,7 @@
 #define LIMIT_WALK_DEPTH 8     /* of folders; deeper than any store lies below the home */
 #define LIMIT_ANCESTORS 8      /* of a path, likewise */
 #define LIMIT_TOKEN_HINT 24    /* bytes from either end of a token that are no copy of it */
+#define LIMIT_DEFAULTS_TRIED 16384 /* pairs of a decorator's option and a parameter */
 
 /* Names across files. Past the first two, what leads to a store is reported as lost. */
 #define LIMIT_LINK_ROUNDS 24        /* files that a store's name passes through */

@@ -1,7 +1,6 @@
 /* Decorators, attributes and modifiers. Most say nothing of paths, and are skipped. */
+#include "scanner/base/limits.h"
 #include "scanner/source/syntax/parser.h"
-
-enum { MOST_DEFAULTS_TRIED = 1 << 14 }; /* keeps the pairing with parameters linear */
 
 /* ("a, b", rows), as a loop over the rows. */
 static Node *parse_table(Parser *p)
@@ -125,7 +124,7 @@ void skip_attributes(Parser *p)
 void apply_attributes(Node *function, Attributes attributes)
 {
     function->flags |= attributes.flags;
-    size_t tries = MOST_DEFAULTS_TRIED;
+    size_t tries = LIMIT_DEFAULTS_TRIED;
     NODE_EACH (option, attributes.defaults.first)
         for (Node *parameter = function->a; parameter && tries;
              parameter = parameter->next, tries--)
