@@ -63,7 +63,7 @@ static inline Str str_from(const char *text)
 
 static inline bool str_eq(Str a, Str b)
 {
-    /* NOLINTNEXTLINE(clang-analyzer-core.*): only an empty slice has no .ptr */
+    /* NOLINTNEXTLINE(*.NonNullParamChecker,*.NullDereference): only an empty slice has no .ptr */
     return a.len == b.len && (a.len == 0 || (*a.ptr == *b.ptr && memcmp(a.ptr, b.ptr, a.len) == 0));
 }
 
