@@ -22,8 +22,10 @@ static bool stands_for(const Store *store, Str component, Str place)
 
 static bool component_matches(Str pattern, Str component)
 {
-    if (str_at(pattern, 0) != '*' || str_eq(pattern, component))
-        return str_eq(pattern, component);
+    if (str_eq(pattern, component))
+        return true;
+    if (str_at(pattern, 0) != '*')
+        return false;
     Str end = str_skip(pattern, 1);
     return glob_has_wildcard(end, 0) ? glob_match(pattern, component, 0) : str_ends(component, end);
 }

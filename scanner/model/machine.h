@@ -79,8 +79,8 @@ struct Machine {
     ParseCount parsed[LANGUAGE_COUNT];
 
     Map growing;         /* for choice.c: the texts that can be appended to in place */
-    Map script_stores;   /* for relevance.c: a text with spaces -> the set of its stores */
     size_t bytes_joined; /* and the memory that they take */
+    Map script_stores;   /* for relevance.c: a text with spaces -> the set of its stores */
     uint32_t searches;   /* for relevance.c: how many have been started */
     ValueList to_search; /* and the queue of the latest */
 

@@ -139,18 +139,25 @@ static bool has_left_out(Shell *shell, const Source *source, const Node *list)
     return false;
 }
 
+static bool is_worth_calling(Shell *shell, const Function *function)
+{
+    const Source *source = function->source;
+    const Node *body = function->node->body;
+    if (!body)
+        return false;
+    if (function->called)
+        return has_left_out(shell, source, body);
+    return source->host.source ||
+           !effort_is_idle_code(shell, str_slice(source->text, body->start, body->end));
+}
+
 /* Each is one arm of a fork, so that one may use what another sets. */
 void function_call_the_rest(Shell *shell, const Source *file)
 {
     for (size_t i = 0; i < shell->defined.len; i++) {
         Function *function = shell->defined.items[i];
         const Source *source = function->source;
-        const Node *body = function->node->body;
-        if ((source != file && source->name.len) || !body ||
-            (function->called
-                 ? !has_left_out(shell, source, body)
-                 : !source->host.source &&
-                       effort_is_idle_code(shell, str_slice(source->text, body->start, body->end))))
+        if ((source != file && source->name.len) || !is_worth_calling(shell, function))
             continue;
         shell->place = (Place){source, function->node->start, function->node->end};
         Fork fork = fork_begin(shell);

@@ -341,13 +341,12 @@ static const Value *execute_jump(Interp *in, Scope *scope, const Node *node)
 {
     Activation *activation = in->activation;
     const Value *value = node->a ? evaluate(in, scope, node->a) : nil_value();
-    if (node->kind == NODE_RETURN)
+    if (node->kind == NODE_RETURN) {
         run_if_returned_script(in, value);
-    if (node->kind == NODE_RETURN)
         activation->returned = value_either(in->machine, activation->returned,
                                             value_through(in->arena, value, in->place, NULL));
-    if (node->kind == NODE_RETURN)
         exit_function(in);
+    }
     Flow skip = str_is(node->text, "break") ? FLOW_BROKE : FLOW_CONTINUED;
     in->flow = node->kind == NODE_SKIP ? skip : FLOW_LEFT;
     if (in->flow == FLOW_BROKE)

@@ -35,6 +35,7 @@ static inline bool starts_a_trace(const Interp *in, const Node *node)
 {
     if (!has_name(node))
         return false;
+    /* Spares nearly every node the call. */
     bool may_spell =
         node->kind == NODE_STRING || node->kind == NODE_PAIR || is_upper(node->text.ptr[0]);
     return is_lead(in, node->text) || (may_spell && spells_store(in->machine->catalog, node));

@@ -15,8 +15,10 @@ const Value *library_property(Interp *in, Scope *scope, const Value *object, Str
 bool is_environment(Interp *in, const Value *value);
 const Value *call_language_method(Interp *in, const Invocation *call); /* methods.c */
 
-/* texts.c */
+/* lists.c */
 const Value *slice_of(Interp *in, const Value *whole, const Node *start, const Node *end);
+
+/* texts.c */
 const Value *text_slice(Interp *in, const Value *whole, const Node *start, const Node *end);
 
 /* guess/: what nothing declares or defines */

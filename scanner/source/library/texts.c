@@ -170,8 +170,8 @@ const Value *text_print(Interp *in, const Operands *op)
         return NULL;
     const Value *line = concat(in, op->call->self, value_text(in->arena, S("\n"), NULL));
     const Value *before = in->printed ? in->printed : value_text(in->arena, S(""), NULL);
-    /* In an arm of a branch, it may as well not be printed, which matters beside a store. */
     const Value *after = concat(in, before, line);
+    /* In an arm of a branch, it may as well not be printed, which matters beside a store. */
     bool is_optional = in->arm && relevance_of(in->machine, after) == RELEVANCE_STORE;
     in->printed = value_either(in->machine, after, is_optional ? before : NULL);
     return nil_value();

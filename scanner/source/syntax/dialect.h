@@ -27,18 +27,17 @@ typedef struct {
     BlockStyle blocks;
 
     /* Spellings, each a list of words or marks, which may be empty */
-    const char *marks;        /* of several bytes, beyond those that all the languages share */
-    const char *modifiers;    /* words before a declaration that change nothing we care about */
-    const char *prefixes;     /* words before an expression that change nothing we care about */
-    const char *type_words;   /* the same, before a type */
-    const char *member_marks; /* between an object and its member */
-    const char *unwrap_marks; /* after an optional value */
-    const char *label_mark;   /* between an argument's label and its value */
-    const char *result_mark;  /* before a function's result type */
-    const char
-        *reference_marks; /* with the type of a parameter that assigns its argument; may be NULL */
-    const char *arguments_name; /* of a global that holds the program's arguments; may be NULL */
-    const char *constructor;    /* the name of a class's constructor; may be NULL */
+    const char *marks;           /* of several bytes, beyond those that all the languages share */
+    const char *modifiers;       /* words before a declaration that change nothing we care about */
+    const char *prefixes;        /* words before an expression that change nothing we care about */
+    const char *type_words;      /* the same, before a type */
+    const char *member_marks;    /* between an object and its member */
+    const char *unwrap_marks;    /* after an optional value */
+    const char *label_mark;      /* between an argument's label and its value */
+    const char *result_mark;     /* before a function's result type */
+    const char *reference_marks; /* on a parameter that assigns its argument; may be NULL */
+    const char *arguments_name;  /* of a global that holds the program's arguments; may be NULL */
+    const char *constructor;     /* the name of a class's constructor; may be NULL */
 
     /* Tokens */
     bool hash_comments; /* # to the end of the line */

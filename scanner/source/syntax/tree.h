@@ -55,9 +55,8 @@ typedef enum {
     NODE_FIXTURE = 1 << 9,    /* FUNCTION: gives a test the parameter of its name */
     NODE_LABELLED = 1 << 10,  /* a statement that a goto may reach */
     NODE_COMMAND = 1 << 11,   /* CALL: it is written as a command, as a cmdlet is */
-    NODE_REFERS =
-        1 << 12, /* BIND: a parameter that stands for its caller's variable. NAME: `out` */
-    NODE_DEFERRED = 1 << 13,   /* a statement whose body runs when its function ends */
+    NODE_REFERS = 1 << 12,    /* BIND: a parameter that is its caller's variable. NAME: `out` */
+    NODE_DEFERRED = 1 << 13,  /* a statement whose body runs when its function ends */
     NODE_POINTED_TO = 1 << 14, /* NAME: it stood after a star */
 } NodeFlag;
 
