@@ -117,8 +117,7 @@ char *arena_bytes(Arena *arena, size_t size)
     if (size > SIZE_MAX / 2)
         die("out of memory");
     size_t taken = (size + GUARD + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
-    if (!arena->next || taken > (size_t)(arena->end - arena->next))
-        add_block(arena, next_block_size(arena, taken));
+    arena_reserve(arena, taken);
     char *bytes = arena->next;
     arena->next += taken;
     ASAN_UNPOISON_MEMORY_REGION(bytes, size);

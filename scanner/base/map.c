@@ -52,8 +52,7 @@ void *map_get_hashed(const Map *map, Str key, uint64_t hash)
 
 void *map_get(const Map *map, Str key)
 {
-    MapEntry *entry = map->entries.len ? find(map, key, (uint32_t)str_hash(key)) : NULL;
-    return entry ? entry->value : NULL;
+    return map->entries.len ? map_get_hashed(map, key, str_hash(key)) : NULL;
 }
 
 void **map_slot(Arena *arena, Map *map, Str key)

@@ -1,6 +1,7 @@
 #include "scanner/base/name.h"
 
-bool name_breaks_at(Str name, size_t at)
+/* Whether a word starts or ends there. */
+static bool name_breaks_at(Str name, size_t at)
 {
     if (at == 0 || at >= name.len)
         return true;
@@ -72,6 +73,14 @@ bool name_begins_with_any(Str name, StrList words)
     while (!name_breaks_at(name, end))
         end++;
     return name_has_word_from(str_slice(name, 0, end), words, NULL);
+}
+
+bool name_is_compound(Str name)
+{
+    size_t words = 0;
+    for (size_t at = 0; at < name.len; at++)
+        words += is_alnum(name.ptr[at]) && name_breaks_at(name, at);
+    return words > 1;
 }
 
 Str name_last_word(Str name)

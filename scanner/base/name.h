@@ -4,7 +4,7 @@
 
 #include "scanner/base/str.h"
 
-bool name_breaks_at(Str name, size_t at); /* a word starts or ends there */
+bool name_is_compound(Str name); /* it has several words */
 Str name_last_word(Str name);
 
 bool name_has_word(Str name, Str word);

@@ -2,9 +2,7 @@
 
 void word_sieve_add(WordSieve *sieve, const char *words)
 {
-    for (Str word = {words, 0}; *word.ptr; word.ptr += word.len + (word.ptr[word.len] == ' ')) {
-        for (word.len = 0; word.ptr[word.len] > ' ';)
-            word.len++;
+    for (Str rest = str_from(words), word; str_next(&rest, ' ', &word);) {
         if (word.len)
             sieve->bits[word_sieve_bit(word) / 64] |= (uint64_t)1 << word_sieve_bit(word) % 64;
     }

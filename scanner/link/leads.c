@@ -1,9 +1,9 @@
 #include "scanner/link/leads.h"
 
 #include "scanner/base/limits.h"
+#include "scanner/base/name.h"
 #include "scanner/base/path.h"
 #include "scanner/link/outline.h"
-#include "scanner/model/evidence.h"
 #include "scanner/rule/mention.h"
 
 typedef struct {

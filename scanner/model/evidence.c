@@ -37,14 +37,6 @@ bool evidence_is_token_field(const Catalog *catalog, Str name)
     return false;
 }
 
-bool name_is_compound(Str name)
-{
-    size_t words = 0;
-    for (size_t at = 0; at < name.len; at++)
-        words += is_alnum(name.ptr[at]) && name_breaks_at(name, at);
-    return words > 1;
-}
-
 static Str called(Str folder)
 {
     Hole hole;

@@ -15,9 +15,6 @@ bool evidence_says(const Catalog *catalog, Str name, Words words);
 bool evidence_is_token_field(const Catalog *catalog, Str name);
 bool store_has_token_field(const Store *store, Str name);
 
-/* Whether a name has several words, as authPath and AUTH_FILE do. */
-bool name_is_compound(Str name);
-
 /* Some user's home: ~, /root, /home/dev, {?userHome}. */
 bool evidence_is_user_home(Str folder);
 

@@ -102,7 +102,7 @@ static void run_written_scripts(Machine *machine, const Source *writer)
     const Map *files = world_files(machine);
     bool writes_any =
         language_is_shell(writer->language) || language_carries_shell(writer->language);
-    if (!writes_any && file_is_test(writer->name))
+    if (!writes_any && writer->is_test)
         return;
     for (size_t i = 0, count = files->entries.len; i < count; i++) {
         const WorldFile *file = files->entries.items[i].value;

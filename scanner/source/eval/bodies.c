@@ -274,7 +274,7 @@ static void run_alone(Interp *in, Function *function)
 /* What is written onto a store may be a saved sign-in that another file's helper has read. */
 static void seek_origins(Interp *in, Function *function)
 {
-    if (file_is_test(in->entry->tree->source->name))
+    if (in->entry->tree->source->is_test)
         return;
     in->seeks_origins = true;
     run_alone(in, function);

@@ -43,16 +43,17 @@ const Value *run_function(Interp *in, Function *function, const Value *self, Arg
     in->place = site;
     const Value *last =
         is_inline(function, site) ? evaluate(in, scope, node->b) : execute(in, scope, node->b);
-    if (in->flow != FLOW_LEFT)
-        activation.returned = value_either(in->machine, activation.returned,
-                                           node->flags & NODE_YIELDS_LAST ? last : nil_value());
-    if (in->flow != FLOW_LEFT && (node->flags & NODE_YIELDS_LAST) && node->b) {
-        in->place = place_of(scope, node->b);
-        run_if_returned_script(in, last);
-        in->place = site;
-    }
-    if (in->flow != FLOW_LEFT)
+    if (in->flow != FLOW_LEFT) {
+        bool yields_last = node->flags & NODE_YIELDS_LAST;
+        activation.returned =
+            value_either(in->machine, activation.returned, yields_last ? last : nil_value());
+        if (yields_last && node->b) {
+            in->place = place_of(scope, node->b);
+            run_if_returned_script(in, last);
+            in->place = site;
+        }
         exit_function(in);
+    }
     in->machine->absent = absence_in_either(
         in->arena, activation.has_absent ? activation.absent : in->machine->absent,
         activation.absent_after_tests);
@@ -177,10 +178,8 @@ const Value *construct(Interp *in, Class *class, ArgumentList arguments)
             name = i < class->fields.len ? class->fields.items[i]->a->text : position_key(in, i);
         const Value *value = machine_bind(in->machine, name, arguments.items[i].value, in->place);
         store_member(in, instance, name, value);
-        if (is_named_function(value)) { /* a method in all but name */
-            store_member(in, class->typical, name, value);
-            bodies_note_method(in, name);
-        }
+        if (is_named_function(value))
+            store_method(in, class, name, value);
     }
     return instance;
 }

@@ -272,7 +272,7 @@ void offer_leads(Interp *in)
 {
     offer_members(in, in->entry->scope, S(""));
     /* What a test puts in a field says nothing of what the field holds elsewhere. */
-    if (file_is_test(in->entry->tree->source->name))
+    if (in->entry->tree->source->is_test)
         return;
     for (size_t i = 0; i < in->fields.entries.len; i++) {
         MapEntry field = in->fields.entries.items[i];

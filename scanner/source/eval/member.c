@@ -339,9 +339,13 @@ void store_member(Interp *in, const Value *object, Str name, const Value *value)
         Class *class = class_of(item);
         learn_field(in, class ? class->name : S(""), name, value);
         if (class && class->typical && item != class->typical &&
-            object_of(value, OBJECT_FUNCTION) && value->held) {
-            store_member(in, class->typical, name, value);
-            bodies_note_method(in, name);
-        }
+            object_of(value, OBJECT_FUNCTION) && value->held)
+            store_method(in, class, name, value);
     }
+}
+
+void store_method(Interp *in, Class *class, Str name, const Value *function)
+{
+    store_member(in, class->typical, name, function);
+    bodies_note_method(in, name);
 }

@@ -82,7 +82,7 @@ static const Value *fixture_named(Interp *in, Scope *scope, Str name)
         return NULL;
     const Binding *own = map_get(&scope->module->scope->names, name);
     const Value *found = own ? own->value : NULL;
-    if (!found && is_lead(in, name) && file_is_test(scope->module->tree->source->name))
+    if (!found && is_lead(in, name) && scope->module->tree->source->is_test)
         found = symbol_resolve(
             in, &(Symbol){.name = name, .module = S("conftest"), .is_free = true, .scope = scope});
     const Object *fixture = object_of(found, OBJECT_FUNCTION);

@@ -11,7 +11,7 @@ static bool is_given_a_command(Interp *in, const Invocation *call)
     const Value *first = argument_at(call, 0);
     const Value *words = first && first->kind == VALUE_LIST ? first : argument_at(call, 1);
     if (!words || words->kind != VALUE_LIST || words->list->len == 0 ||
-        file_is_test(call->scope->module->tree->source->name))
+        call->scope->module->tree->source->is_test)
         return false;
     Str program;
     if (!value_is_known(words == first ? words->list->items[0] : first, &program))

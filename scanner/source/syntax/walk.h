@@ -22,9 +22,7 @@ static inline void walk_from(Walk *walk, const Node *node)
 /* NULL adds nothing. */
 static inline void walk_add(Walk *walk, const Node *list)
 {
-    if (list && walk->lists.len < walk->lists.cap)
-        walk->lists.items[walk->lists.len++] = list;
-    else if (list)
+    if (list)
         VEC_PUSH(walk->arena, &walk->lists, list);
 }
 
